@@ -130,7 +130,7 @@ func stockKind(b *testing.B) contender {
 		program(b, 0, "docker", "exec", "--env", "KUBECONFIG=/etc/kubernetes/admin.conf", "stock-control-plane", "timeout", "180", "sh", "-ec", `
 			kubectl create serviceaccount default || true
 			kubectl run lookup --image unkind.test/busybox:1 --restart Never -- \
-				sh -c 'until timeout 1 nslookup -type=a kubernetes.default.svc.cluster.local.; do usleep 100000; done'
+				sh -c 'until [ -e /ok ]; do timeout 1 nslookup -type=a kubernetes.default.svc.cluster.local. && : >/ok & usleep 100000; done'
 			kubectl wait pod lookup --for 'jsonpath={.status.containerStatuses[0].state.terminated.exitCode}=0' --timeout 180s`)
 		return time.Since(started)
 	}}

@@ -3,15 +3,17 @@ record=$1 patience=$2 outside=$3
 shift 3
 deadline=$(($(date +%s) + 20 * patience))
 
+# Tries overlap, so that one sent just before its route exists need not time out first.
 must() {
-	what=$1
+	what=$1 step=$((step + 1))
 	shift
-	until "$@"; do
+	until [ -e /passed-$step ]; do
 		if [ "$(date +%s)" -ge $deadline ]; then
 			echo "an ordinary pod cannot $what" >/dev/termination-log
 			exit 1
 		fi
-		usleep $((100000 * patience))
+		"$@" && : >/passed-$step &
+		for _ in 1 2 3 4 5 6 7 8; do [ -e /passed-$step ] || usleep $((20000 * patience)); done
 	done
 }
 bracketed() { case $1 in *:*) echo "[$1]" ;; *) echo "$1" ;; esac; }

@@ -3,14 +3,10 @@ package evidence
 import (
 	"context"
 	"fmt"
-	"io"
-	"net/http"
 	"net/url"
 	"strings"
 	"sync"
 	"time"
-
-	"k8s.io/client-go/rest"
 
 	"github.com/unkind-lab/unkind/harness/internal/node"
 )
@@ -42,14 +38,9 @@ var objectRequests = []request{
 	{"cluster-info", "/api/v1/namespaces/kube-public/configmaps/cluster-info"},
 }
 
-// connect returns nil when there is no way to an API server.
-func connect(ctx context.Context, target Target) (getter, error) {
-	if target.API != nil {
-		return func(ctx context.Context, path string) ([]byte, error) {
-			return call(ctx, target.API, http.MethodGet, path, "")
-		}, checkConfig(target.API)
-	}
-	for _, n := range target.Nodes {
+// throughKubectl returns nil when no node has a way to the API server.
+func throughKubectl(ctx context.Context, nodes []node.Node) getter {
+	for _, n := range nodes {
 		look, cancel := context.WithTimeout(ctx, apiTimeout)
 		_, err := node.Output(look, n, "sh", "-c", "[ -r "+adminConf+" ] && command -v kubectl")
 		cancel()
@@ -59,46 +50,10 @@ func connect(ctx context.Context, target Target) (getter, error) {
 				defer cancel()
 				output, err := node.Output(ctx, n, "kubectl", "--kubeconfig", adminConf, "--request-timeout", apiTimeout.String(), "get", "--raw", path)
 				return []byte(output), err
-			}, nil
+			}
 		}
 	}
-	return nil, nil
-}
-
-func checkConfig(config *rest.Config) error {
-	_, _, err := rest.DefaultServerUrlFor(config)
-	return err
-}
-
-func call(ctx context.Context, config *rest.Config, method, path, body string) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(ctx, apiTimeout)
-	defer cancel()
-	client, err := rest.HTTPClientFor(config)
-	if err != nil {
-		return nil, err
-	}
-	if config.Dial != nil || config.Proxy != nil { // client-go shares no transport between such clients.
-		defer client.CloseIdleConnections()
-	}
-	server, _, err := rest.DefaultServerUrlFor(config)
-	if err != nil {
-		return nil, err
-	}
-	request, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(server.String(), "/")+path, strings.NewReader(body))
-	if err != nil {
-		return nil, err
-	}
-	request.Header.Set("Content-Type", "application/json")
-	response, err := client.Do(request)
-	if err != nil {
-		return nil, err
-	}
-	defer response.Body.Close()
-	answer, err := io.ReadAll(io.LimitReader(response.Body, largestAnswer))
-	if response.StatusCode >= http.StatusBadRequest {
-		return nil, fmt.Errorf("%s: %.1000s", response.Status, strings.Join(strings.Fields(string(answer)), " "))
-	}
-	return answer, err
+	return nil
 }
 
 // objects asks for the version alone first, so that a dead server costs one time-out.

@@ -31,9 +31,17 @@ const nodeTimeout = 2 * time.Minute
 // Collect reads the target without changing it. What cannot be reached is recorded in the bundle, not returned as an error.
 func Collect(ctx context.Context, target Target) (*Bundle, error) {
 	b := &Bundle{Schema: Schema, Time: time.Now().UTC(), Nodes: make([]NodeRecord, len(target.Nodes))}
-	get, err := connect(ctx, target)
-	if err != nil {
-		return nil, err
+	var api *apiClient
+	var get getter
+	if target.API == nil {
+		get = throughKubectl(ctx, target.Nodes)
+	} else {
+		var err error
+		if api, err = newAPIClient(target.API); err != nil {
+			return nil, err
+		}
+		defer api.close()
+		get = api.get
 	}
 	// The objects come first, because they say which addresses the nodes should probe.
 	var known Evidence
@@ -46,8 +54,8 @@ func Collect(ctx context.Context, target Target) (*Bundle, error) {
 		group.Go(func() { b.Nodes[i] = collectNode(ctx, n, probes(&known.Cluster, n.Name())) })
 	}
 	b.Requests = append(b.Requests, get.all(ctx, logRequests(&known.Cluster))...)
-	if target.Probes && target.API != nil && len(target.Nodes) == 0 && known.Cluster.Version != "" {
-		b.Requests = append(b.Requests, probePod(ctx, target))
+	if target.Probes && api != nil && len(target.Nodes) == 0 && known.Cluster.Version != "" {
+		b.Requests = append(b.Requests, probePod(ctx, api, target.ProbeImage))
 	}
 	group.Wait()
 	return b, ctx.Err()

@@ -22,18 +22,18 @@ const (
 )
 
 // probePod starts one pod that tries the API service, and removes it again.
-func probePod(ctx context.Context, target Target) Command {
+func probePod(ctx context.Context, api *apiClient, image string) Command {
 	result := Command{Name: "probe-pod", Script: probePodScript}
-	output, err := runProbePod(ctx, target)
+	output, err := runProbePod(ctx, api, image)
 	if result.Output = output; err != nil {
 		result.Exit, result.Output = 1, []byte(err.Error())
 	}
 	return result
 }
 
-func runProbePod(ctx context.Context, target Target) ([]byte, error) {
+func runProbePod(ctx context.Context, api *apiClient, image string) ([]byte, error) {
 	var pod corev1.Pod
-	answer, err := call(ctx, target.API, http.MethodPost, probePods, fmt.Sprintf(probePodSpec, cmp.Or(target.ProbeImage, "busybox:1"), probePodScript))
+	answer, err := api.call(ctx, http.MethodPost, probePods, fmt.Sprintf(probePodSpec, cmp.Or(image, "busybox:1"), probePodScript))
 	if err == nil {
 		err = json.Unmarshal(answer, &pod)
 	}
@@ -41,11 +41,11 @@ func runProbePod(ctx context.Context, target Target) ([]byte, error) {
 		return nil, err
 	}
 	path := probePods + "/" + pod.Name
-	defer func() { _, _ = call(context.WithoutCancel(ctx), target.API, http.MethodDelete, path, "") }()
+	defer func() { _, _ = api.call(context.WithoutCancel(ctx), http.MethodDelete, path, "") }()
 	ctx, cancel := context.WithTimeout(ctx, 45*time.Second)
 	defer cancel()
 	for {
-		if output, err := call(ctx, target.API, http.MethodGet, path+"/log", ""); err == nil && strings.Contains(string(output), "tcp pod ") {
+		if output, err := api.get(ctx, path+"/log"); err == nil && strings.Contains(string(output), "tcp pod ") {
 			return output, nil
 		}
 		select {

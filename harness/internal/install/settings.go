@@ -31,6 +31,7 @@ type settings struct {
 	PodSubnet, ServiceSubnet                   string
 	PodRanges, Routes, Ignored                 []string
 	KubeletArgs, ControllerArgs, SchedulerArgs arguments
+	EtcdArgs                                   arguments
 	// ControlPlaneWait replaces kubeadm's four minutes on a slow machine, and is otherwise zero.
 	ControlPlaneWait time.Duration
 }
@@ -68,6 +69,7 @@ func (k *Kubeadm) settingsFor(host cluster.Host) settings {
 		ServiceSubnet: strings.Join(c.Family.Pick("10.96.0.0/16", "fd00:10:96::/112"), ","),
 		KubeletArgs:   arguments{Args: map[string]string{"node-ip": strings.Join(addresses, ",")}, Listed: listed},
 		SchedulerArgs: arguments{Args: map[string]string{}, Listed: listed},
+		EtcdArgs:      arguments{Args: map[string]string{}, Listed: listed},
 		// At its usual rate the controller manager takes 15 s to make its service accounts.
 		ControllerArgs: arguments{Args: map[string]string{"kube-api-qps": "500", "kube-api-burst": "1000"}, Listed: listed},
 	}
@@ -80,6 +82,9 @@ func (k *Kubeadm) settingsFor(host cluster.Host) settings {
 		return other.Role == scenario.ControlPlane && other.Name != c.Admin().Name
 	}) {
 		s.ControllerArgs.Args["leader-elect"], s.SchedulerArgs.Args["leader-elect"] = "false", "false"
+		if c.Slowness <= 1 {
+			s.EtcdArgs.Args["election-timeout"], s.EtcdArgs.Args["heartbeat-interval"] = "250", "50"
+		}
 	}
 	// The controller manager hands out ranges in the order of joining, so these are each Node's podCIDR too.
 	outside := slices.DeleteFunc(slices.Clone(c.Hosts), func(other cluster.Host) bool { return other.Joins })

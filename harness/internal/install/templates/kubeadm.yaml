@@ -1,13 +1,12 @@
 {{- define "args"}}
-  {{- range $name, $value := .Args}}
-    {{if $.Listed}}- {name: {{$name}}, value: "{{$value}}"}{{else}}{{$name}}: "{{$value}}"{{end}}
-  {{- else}} {{if .Listed}}[]{{else}}{}{{end}}
+  {{- if .Listed}}[{{range $name, $value := .Args}}{name: {{$name}}, value: "{{$value}}"}, {{end}}]
+  {{- else}}{ {{range $name, $value := .Args}}{{$name}}: "{{$value}}", {{end}}}
   {{- end}}
 {{- end}}
 
 {{- define "registration"}}
 nodeRegistration:
-  kubeletExtraArgs:{{template "args" .KubeletArgs}}
+  kubeletExtraArgs: {{template "args" .KubeletArgs}}
 {{- with .Ignored}}
   ignorePreflightErrors: [{{range $i, $check := .}}{{if $i}}, {{end}}{{$check}}{{end}}]
 {{- end}}
@@ -45,12 +44,13 @@ apiServer:
   timeoutForControlPlane: {{.ControlPlaneWait}}
 {{- end}}
 controllerManager:
-  extraArgs:{{template "args" .ControllerArgs}}
+  extraArgs: {{template "args" .ControllerArgs}}
 scheduler:
-  extraArgs:{{template "args" .SchedulerArgs}}
+  extraArgs: {{template "args" .SchedulerArgs}}
 etcd:
   local:
     dataDir: /var/lib/etcd
+    extraArgs: {{template "args" .EtcdArgs}}
 {{end}}
 
 {{- define "join" -}}
