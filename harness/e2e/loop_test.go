@@ -27,7 +27,7 @@ func TestWrongScenariosFail(t *testing.T) {
 
 func TestCausesMadeAnotherWay(t *testing.T) {
 	outsideCI(t)
-	NewWithT(t).Expect(results(t, 0, "run", "testdata/second-way")).To(HaveLen(4))
+	results(t, 0, "run", "testdata/second-way", "--fail-on-skip")
 }
 
 func TestPatientRunEndsInKubeadmsOwnError(t *testing.T) {

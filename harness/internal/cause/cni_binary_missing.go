@@ -38,6 +38,33 @@ func cniBinaryState(e *evidence.Evidence, h *evidence.Host) finding {
 	if !configured || !h.Root() || !h.Joined() || len(dirs) == 0 || h.Runtime() != "containerd" && h.Runtime() != "crio" {
 		return finding{}
 	}
+	seen := see(cniBinarySigns, stuckPods(e, h))
+	looked := slices.Contains(pluginFolders, dirs[0]) || dirs[0] == h.ContainerdSetting("bin_dir").Value
+	var f finding
+	var steps []reports.Step
+	for _, name := range lackingPlugins(h, network) {
+		if !looked && !seen.lines.Has(`"`+name) {
+			continue
+		}
+		f = found(confirmed, "", append(f.lines, h.Fact(network.Path, "the plugin "+name+" is not in "+strings.Join(dirs, " or ")))...)
+		target := path.Join(dirs[0], name)
+		if spare := sparePlugin(h, name); spare != "" {
+			steps = append(steps, run(h, "link "+name+" to "+spare, sh("mkdir -p %s\nln -sf %s %s", dirs[0], spare, target),
+				sh("[ -x %s ]", target), sh("rm -f %s", target)))
+			continue
+		}
+		steps = append(steps, run(h, "install "+name+" from its package", sh(`if [ -f %s ]; then chmod +x %[1]s
+elif command -v dpkg; then apt-get install -y --reinstall "$(dpkg -S %[1]s | cut -d: -f1)"
+else yum reinstall -y "$(rpm -qf %[1]s)"; fi`, target), sh("[ -x %s ]", target), ""))
+	}
+	f = f.as(confirmed, seen.lines...)
+	if aside := uncoverNetwork(h); len(aside) > 0 && len(e.Cluster.PodsNamed(cniPods...)) == 0 {
+		f = f.fix("Set aside the configuration of a CNI that is gone, which hides the one that works.", aside...)
+	}
+	return f.fix("Put the plugins where the runtime looks.", steps...)
+}
+
+func lackingPlugins(h *evidence.Host, network evidence.Network) []string {
 	var needed []string
 	if h.Version("containerd").Before("2.0") && h.Runtime() == "containerd" {
 		needed = append(needed, "loopback")
@@ -47,24 +74,29 @@ func cniBinaryState(e *evidence.Evidence, h *evidence.Host) finding {
 			needed = append(needed, "bridge", "host-local")
 		}
 	}
-	seen := see(cniBinarySigns, stuckPods(e, h))
-	looked := slices.Contains(pluginFolders, dirs[0]) || dirs[0] == h.ContainerdSetting("bin_dir").Value
-	var f finding
-	var steps []reports.Step
-	for _, name := range needed {
-		if name == "" || hasPlugin(h, name) || !looked && !seen.lines.Has(`"`+name) {
-			continue
+	return slices.DeleteFunc(needed, func(name string) bool { return name == "" || hasPlugin(h, name) })
+}
+
+// sparePlugin finds a plugin in another of the usual folders, or under a name such as bridge.bak.
+func sparePlugin(h *evidence.Host, name string) string {
+	for _, dir := range pluginFolders {
+		for _, file := range h.List(dir) {
+			if file == name || file == name+"~" || strings.HasPrefix(file, name+".") {
+				return path.Join(dir, file)
+			}
 		}
-		f = found(confirmed, "", append(f.lines, h.Fact(network.Path, "the plugin "+name+" is not in "+strings.Join(dirs, " or ")))...)
-		target := path.Join(dirs[0], name)
-		if at := slices.IndexFunc(pluginFolders, func(dir string) bool { return h.Exists(path.Join(dir, name)) }); at >= 0 {
-			steps = append(steps, run(h, "link "+name+" from "+pluginFolders[at], sh("mkdir -p %s\nln -sf %s %s", dirs[0], path.Join(pluginFolders[at], name), target),
-				sh("[ -x %s ]", target), sh("rm -f %s", target)))
-			continue
-		}
-		steps = append(steps, run(h, "install "+name+" from its package", sh(`if [ -f %s ]; then chmod +x %[1]s
-elif command -v dpkg; then apt-get install -y --reinstall "$(dpkg -S %[1]s | cut -d: -f1)"
-else yum reinstall -y "$(rpm -qf %[1]s)"; fi`, target), sh("[ -x %s ]", target), ""))
 	}
-	return f.as(confirmed, seen.lines...).fix("Put the plugins where the runtime looks.", steps...)
+	return ""
+}
+
+// uncoverNetwork renames the files that sort before the first configuration that could work, if there is one.
+func uncoverNetwork(h *evidence.Host) []reports.Step {
+	var steps []reports.Step
+	for _, file := range h.Glob(evidence.CNIFolder + "/*") {
+		if network, usable := h.NetworkIn(file); usable && len(lackingPlugins(h, network)) == 0 {
+			return steps
+		}
+		steps = append(steps, setAside(h, file))
+	}
+	return nil
 }

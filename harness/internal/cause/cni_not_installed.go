@@ -1,7 +1,9 @@
 package cause
 
 import (
+	"path"
 	"slices"
+	"strconv"
 
 	"github.com/unkind-lab/unkind/harness/internal/evidence"
 )
@@ -32,13 +34,15 @@ var cniPods = []string{"calico-node", "kube-flannel", "flannel", "cilium", "weav
 
 func cniState(e *evidence.Evidence, h *evidence.Host) finding {
 	n := nodeOf(e, h)
-	if _, configured := h.Network(); configured || !h.Root() || n == nil || halfInstalled(e) {
+	if !h.Root() || n == nil || halfInstalled(e) {
 		return finding{}
+	} else if _, configured := h.Network(); configured {
+		return looksElsewhere(h)
 	}
 	lines := current(e, h).With("networkpluginnotready")
 	info, answers := h.RuntimeInfo()
 	for _, c := range info.Status.Conditions {
-		if c.Type == "NetworkReady" && c.Status && (info.Config.CNI.ConfDir != "/etc/cni/net.d" || len(h.List("/etc/cni/net.d")) > 0) {
+		if c.Type == "NetworkReady" && c.Status && (info.Config.CNI.ConfDir != evidence.CNIFolder || len(h.List(evidence.CNIFolder)) > 0) {
 			return finding{}
 		}
 	}
@@ -50,10 +54,29 @@ func cniState(e *evidence.Evidence, h *evidence.Host) finding {
 		f.summary = "the CNI's pod " + agents[0].Name + " has not configured the node"
 		return f.as(possible).fix("Read the logs of the CNI's pod on this node.")
 	}
+	if steps := uncoverNetwork(h); len(steps) > 0 {
+		return f.fix("Set aside the damaged configuration, which hides the one that works.", steps...)
+	}
 	if steps := plainNetwork(e, h); len(steps) > 0 {
+		for _, damaged := range h.Glob(evidence.CNIFolder + "/*") {
+			steps = slices.Insert(steps, 0, setAside(h, damaged))
+		}
 		return f.fix("Give the node a plain bridge network on its pod range.", steps...).fix("Install the CNI of your choice.")
 	}
 	return f
+}
+
+// looksElsewhere finds a runtime that has no network because it reads another folder than the one that is filled.
+func looksElsewhere(h *evidence.Host) finding {
+	info, _ := h.RuntimeInfo()
+	dir := info.Config.CNI.ConfDir
+	for _, c := range info.Status.Conditions {
+		if c.Type == "NetworkReady" && !c.Status && dir != "" && path.Clean(dir) != evidence.CNIFolder {
+			return found(confirmed, "the runtime looks for a pod network in "+dir+", which has none", h.Fact("cri-info", c.Message), h.ContainerdSetting("conf_dir").Line).
+				fix("Have the runtime read "+evidence.CNIFolder+".", append(setContainerd(h, "cni", "conf_dir", strconv.Quote(evidence.CNIFolder)), restart(h, "containerd"))...)
+		}
+	}
+	return finding{}
 }
 
 func cniText(r report, seen finding) finding {

@@ -12,6 +12,7 @@ import (
 // criTables are the names of the tables that remedies write to, in versions 1, 2 and 3 of containerd's configuration.
 var criTables = map[string][3]string{
 	"sandbox":  {`plugins.cri`, `plugins."io.containerd.grpc.v1.cri"`, `plugins."io.containerd.cri.v1.images".pinned_images`},
+	"cni":      {`plugins.cri.cni`, `plugins."io.containerd.grpc.v1.cri".cni`, `plugins."io.containerd.cri.v1.runtime".cni`},
 	"registry": {`plugins.cri.registry`, `plugins."io.containerd.grpc.v1.cri".registry`, `plugins."io.containerd.cri.v1.images".registry`},
 	"runc": {`plugins.cri.containerd.runtimes.runc.options`, `plugins."io.containerd.grpc.v1.cri".containerd.runtimes.runc.options`,
 		`plugins."io.containerd.cri.v1.runtime".containerd.runtimes.runc.options`},

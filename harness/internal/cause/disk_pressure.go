@@ -52,6 +52,24 @@ var (
 	expendable = evidence.Lazy(`^\d+\s+(/(?:tmp|var/tmp|var/log|var/crash|var/cache|var/lib/systemd/coredump)/.+)`)
 )
 
+// wantsFree matches an eviction threshold above the defaults, in the kubelet's configuration or its flags.
+var wantsFree = evidence.Lazy(`((?:nodefs|imagefs)\.(?:available|inodesFree)["']?(?:: *["']?|<))(?:(?:1[6-9]|[2-9]\d|100)(?:\.\d+)?%|\d+(?:[TP]|\dG)i?)`)
+
+// thresholdTooHigh accounts for pressure on a disk that has room.
+func thresholdTooHigh(h *evidence.Host) finding {
+	files := append(h.KubeletFlagFiles(), evidence.KubeletConfig)
+	set := h.FileLines(files...).Where(func(l evidence.Line) bool { return wantsFree.Match(l.Text) })
+	if len(set) == 0 {
+		return finding{}
+	}
+	var steps []reports.Step
+	for _, file := range files {
+		steps = append(steps, rewrite(h, file, wantsFree, "${1}10%", "evict only below 10%")...)
+	}
+	return found(confirmed, "the kubelet wants more free space than the disk has", append(set, h.Out("disks").With("/")...)...).
+		fix("Lower the eviction threshold.", append(steps, restart(h, "kubelet"))...)
+}
+
 func diskState(e *evidence.Evidence) []finding {
 	findings := eachHost(func(e *evidence.Evidence, h *evidence.Host) finding {
 		n := nodeOf(e, h)
@@ -65,7 +83,9 @@ func diskState(e *evidence.Evidence) []finding {
 			percent, _ := strconv.Atoi(m[2])
 			return percent >= 99 && freeKB < 100<<10 || percent >= 85 && (pressed || current(e, h).Has("must evict pod", "attempting to reclaim"))
 		})
-		if len(full) == 0 || !h.RunsKubernetes() {
+		if len(full) == 0 && pressed {
+			return thresholdTooHigh(h)
+		} else if len(full) == 0 || !h.RunsKubernetes() {
 			return finding{}
 		}
 		f := found(confirmed, "", append(full, h.Out("large-files")...)...)

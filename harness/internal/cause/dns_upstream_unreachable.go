@@ -124,13 +124,19 @@ func dnsUpstreamState(e *evidence.Evidence, h *evidence.Host) finding {
 	return f
 }
 
-// allowDNS opens every node, because CoreDNS may be moved to any of them.
+// allowDNS opens every node, because CoreDNS may be moved to any of them. A rule against the port also stops
+// the queries on their way to CoreDNS.
 func allowDNS(e *evidence.Evidence, server string) []reports.Step {
 	var steps []reports.Step
-	to := netip.PrefixFrom(address(server), address(server).BitLen())
+	targets := []netip.Prefix{netip.PrefixFrom(address(server), address(server).BitLen())}
 	for _, h := range e.Hosts {
-		for _, protocol := range []string{"udp", "tcp"} {
-			steps = append(steps, allow(h, podBlocks(e, h, server, protocol, 53), toPort(protocol, 53).only("d", to))...)
+		targets = append(targets, podRanges(e, h)...)
+	}
+	for _, h := range e.Hosts {
+		for _, to := range targets {
+			for _, protocol := range []string{"udp", "tcp"} {
+				steps = append(steps, allow(h, podBlocks(e, h, to.Addr().String(), protocol, 53), toPort(protocol, 53).only("d", to))...)
+			}
 		}
 	}
 	return steps

@@ -42,6 +42,8 @@ func init() {
 	})
 }
 
+const etcdManifest = evidence.Manifests + "etcd.yaml"
+
 func quorumState(e *evidence.Evidence) finding {
 	var up, down []*evidence.Host
 	var lines evidence.Lines
@@ -56,7 +58,11 @@ func quorumState(e *evidence.Evidence) finding {
 			down = append(down, h)
 		}
 	}
-	if len(up) > 0 && len(down) >= len(up) {
+	// Where no member runs, they may all be about to start, unless their manifests are gone.
+	removed := !slices.ContainsFunc(down, func(h *evidence.Host) bool {
+		return h.Exists(etcdManifest) || !h.IsControlPlane() || !h.Exists("/var/lib/etcd/member")
+	})
+	if len(down) >= len(up) && (len(up) > 0 || removed && !e.Cluster.Listed("Node")) {
 		for _, h := range down {
 			lines = append(lines, h.Fact("listeners", "etcd is not running"))
 		}
@@ -67,12 +73,11 @@ func quorumState(e *evidence.Evidence) finding {
 	}
 	var steps []reports.Step
 	for _, h := range down {
-		const manifest = evidence.Manifests + "etcd.yaml"
 		if !h.Exists("/var/lib/etcd/member") {
 			continue // It would come back as a stranger.
-		} else if !h.Exists(manifest) {
+		} else if !h.Exists(etcdManifest) {
 			steps = append(steps, run(h, "write etcd's manifest again", sh("kubeadm init phase etcd local --config <(printf %[2]s %[1]s \"$(kubeadm version -o short)\")", h.StaticFlag("kube-apiserver", "advertise-address").Value, etcdPhaseConfig),
-				"[ -e "+manifest+" ]", "rm -f "+manifest))
+				"[ -e "+etcdManifest+" ]", "rm -f "+etcdManifest))
 		}
 		units := cmp.Or(h.Runtime(), "containerd") + " kubelet"
 		steps = append(steps, run(h, "start the runtime and the kubelet", "systemctl unmask "+units+"\nsystemctl enable --now "+units,

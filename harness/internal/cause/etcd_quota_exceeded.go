@@ -42,7 +42,7 @@ func quotaState(e *evidence.Evidence) finding {
 	var f finding
 	var members []*evidence.Host
 	for _, h := range e.Hosts {
-		if h.Exists(evidence.Manifests + "etcd.yaml") {
+		if h.Exists(etcdManifest) {
 			members = append(members, h)
 		}
 		if alarm := h.Out("etcd-health").With("nospace"); len(alarm) > 0 {
@@ -57,8 +57,8 @@ func quotaState(e *evidence.Evidence) finding {
 	for _, h := range members {
 		// Under a quota lower than etcd's own, the live data alone may not fit.
 		if quota, _ := strconv.ParseInt(h.StaticFlag("etcd", "quota-backend-bytes").Value, 10, 64); quota > 0 && quota < 2<<30 {
-			steps = append(append(steps, rewrite(h, evidence.Manifests+"etcd.yaml", quotaFlag, "${1}"+defaultQuota, "raise the quota to etcd's default")...),
-				reload(h, "wait for etcd to restart", `flag=$(grep -o 'quota-backend-bytes=[0-9]*' `+evidence.Manifests+"etcd.yaml)\n"+etcdctl+
+			steps = append(append(steps, rewrite(h, etcdManifest, quotaFlag, "${1}"+defaultQuota, "raise the quota to etcd's default")...),
+				reload(h, "wait for etcd to restart", `flag=$(grep -o 'quota-backend-bytes=[0-9]*' `+etcdManifest+")\n"+etcdctl+
 					`for _ in $(seq 120); do if cat /proc/[0-9]*/cmdline 2>/dev/null | grep -aF "$flag" >/dev/null && ctl alarm list; then exit 0; fi; sleep 1; done; exit 1`))
 		}
 	}

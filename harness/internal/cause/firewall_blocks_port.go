@@ -111,11 +111,16 @@ func blockedAt(e *evidence.Evidence, from *evidence.Host, p evidence.Probe) (*ev
 		}
 		return nil, nil, packet.From
 	}
+	leaving := packet
 	if packet.In, packet.Out = target.DeviceTo(packet.From.String()), ""; target == from {
 		packet.In = "lo"
 	}
-	if blocks := target.Blocks("input", packet); len(blocks) > 0 || up && p.Result != "refused" {
+	if blocks := target.Suspects("input", packet); len(blocks) > 0 && (up || len(target.Blocks("input", packet)) > 0) {
 		return target, blocks, packet.From
+	} else if blocks := from.Suspects("output", leaving); len(blocks) > 0 && up {
+		return from, blocks, packet.From
+	} else if up && p.Result != "refused" {
+		return target, nil, packet.From
 	}
 	return nil, nil, packet.From
 }

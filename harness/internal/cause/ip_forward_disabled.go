@@ -1,6 +1,10 @@
 package cause
 
 import (
+	"maps"
+	"slices"
+	"strings"
+
 	"github.com/unkind-lab/unkind/harness/internal/evidence"
 	"github.com/unkind-lab/unkind/reports"
 )
@@ -61,17 +65,22 @@ func ipForwardState(e *evidence.Evidence, h *evidence.Host) finding {
 	refused := current(e, h).Attempts().With("contents are not set")
 	var f finding
 	var steps []reports.Step
-	for _, setting := range []struct {
-		name   string
-		needed bool
-	}{
-		{"net.ipv4.ip_forward", four || refused.Has("ip_forward")},
-		{"net.ipv6.conf.all.forwarding", six || refused.Has("ipv6")},
-		{"net.ipv6.conf.default.forwarding", refused.Has("ipv6")},
-	} {
-		if s, _ := h.Sysctl(setting.name); h.Live && setting.needed && s.Value == "0" {
-			f = found(confirmed, setting.name+" is 0", append(f.lines, s.Line)...)
-			steps = append(steps, setSysctl(h, setting.name, "1")...)
+	needed := map[string]bool{
+		"net.ipv4.ip_forward":              four || refused.Has("ip_forward"),
+		"net.ipv6.conf.all.forwarding":     six || refused.Has("ipv6"),
+		"net.ipv6.conf.default.forwarding": refused.Has("ipv6"),
+	}
+	// The main switch sets every interface's, and each can then be turned off by itself.
+	if all, _ := h.Sysctl("net.ipv4.ip_forward"); all.Value == "1" && four && h.Joined() {
+		network, _ := h.Network()
+		for _, device := range []string{network.Bridge(), h.DeviceTo("")} {
+			needed["net.ipv4.conf."+device+".forwarding"] = !strings.Contains(device, ".")
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(needed)) {
+		if s, _ := h.Sysctl(name); h.Live && needed[name] && s.Value == "0" {
+			f = found(confirmed, name+" is 0", append(f.lines, s.Line)...)
+			steps = append(steps, setSysctl(h, name, "1")...)
 		}
 	}
 	return f.as(confirmed, refused.With("forward")...).fix("Turn forwarding on, now and for later boots.", steps...)

@@ -44,22 +44,30 @@ var namedKubeconfig = evidence.Lazy(`^[^#]*KUBECONFIG=["']?([^\s"']+)`)
 
 const rootKubeconfig = "/root/.kube/config"
 
+// rootHasServer is false too when no context is chosen, as kubectl then uses none of the file's servers.
+func rootHasServer(h *evidence.Host) bool {
+	return h.Server(rootKubeconfig).Value != "" && !h.Out("kubectl-config").Has(rootKubeconfig+`:current-context: ""`)
+}
+
 func hasKubeconfig(h *evidence.Host) bool {
 	named := namedKubeconfig.Last(h.Out("kubectl-config"))
 	others := h.Out("paths").With("/.kube/config").With("/home/")
-	return h.Server(rootKubeconfig).Value != "" || len(others) > 0 || named != "" && (h.Exists(named) || named != rootKubeconfig && path.Dir(named) != "/etc/kubernetes")
+	return rootHasServer(h) || len(others) > 0 || named != "" && (h.Exists(named) || named != rootKubeconfig && path.Dir(named) != "/etc/kubernetes")
 }
 
 func kubeconfigState(e *evidence.Evidence, h *evidence.Host) finding {
-	if !h.Root() || !h.Exists(adminConf) || !h.Serves(6443) || h.Tool("kubectl") == "" || h.Server(rootKubeconfig).Value != "" {
+	if !h.Root() || !h.Exists(adminConf) || !h.Serves(6443) || h.Tool("kubectl") == "" || rootHasServer(h) {
 		return finding{}
 	}
-	lack := h.Fact("paths", rootKubeconfig+" names no server")
+	lack := h.Fact("paths", rootKubeconfig+" leads to no server")
 	f := see(kubeconfigSigns, current(e, h).Attempts()).as(confirmed, lack)
 	// One kubeconfig on one control plane is enough, unless kubectl was seen to fail.
 	if !f.any() && len(e.Lines.Attempts()) == 0 && !slices.ContainsFunc(e.Hosts, hasKubeconfig) {
 		f = found(confirmed, "", lack)
 		f.standsAlone = true // The install went through, so nothing else kept the file from being made.
+	}
+	if server := h.Server(rootKubeconfig).Value; server != "" && server != h.Server(adminConf).Value {
+		return f.fix("Choose a context with `kubectl config use-context`.") // The file holds another cluster's credentials.
 	}
 	return f.fix("Give root a copy of admin.conf.", copyAdminConf(h))
 }

@@ -47,11 +47,26 @@ func localhostEntries(lines evidence.Lines) (entries evidence.Lines, four, six b
 
 var localhostName = evidence.Lazy(`(?i)[ \t]+localhost([ \t]|$)`)
 
+var hostsSources = evidence.Lazy(`(?m)^(hosts:[ \t]*)`)
+
+// hostsFileUnread finds a right entry that is of no use, because the resolver does not look there.
+func hostsFileUnread(h *evidence.Host) finding {
+	const file = "/etc/nsswitch.conf"
+	sources := h.FileLines(file).Where(func(l evidence.Line) bool { return hostsSources.Match(l.Text) })
+	if !h.Live || len(sources) == 0 || sources.Has("files") || h.Out("localhost").Has("127.0.0.1") {
+		return finding{}
+	}
+	return found(confirmed, "localhost does not resolve, because /etc/hosts is not consulted", sources...).
+		fix("Look in /etc/hosts first.", rewrite(h, file, hostsSources, "${1}files ", "add files to the sources of host names")...)
+}
+
 func localhostState(e *evidence.Evidence, h *evidence.Host) finding {
 	hosts, collected := h.File("/etc/hosts")
 	entries, four, six := localhostEntries(h.FileLines("/etc/hosts"))
-	if !collected || four || h.Live && !h.RunsKubernetes() {
+	if !collected || h.Live && !h.RunsKubernetes() {
 		return finding{}
+	} else if four {
+		return hostsFileUnread(h)
 	}
 	if bound := h.KubeletSetting("healthz-bind-address", "healthzBindAddress").Value; six && (bound == "::1" || bound == "::") {
 		return finding{}

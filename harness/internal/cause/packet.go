@@ -43,16 +43,16 @@ func fromPod(e *evidence.Evidence, h *evidence.Host, to, protocol string, port i
 	return p, false
 }
 
-// podBlocks returns what in the host's firewall stops a pod's packet.
+// podBlocks returns what in the host's firewall may have stopped a pod's packet.
 func podBlocks(e *evidence.Evidence, h *evidence.Host, to, protocol string, port int) []evidence.Block {
 	p, ok := fromPod(e, h, to, protocol, port)
 	switch {
 	case !ok:
 		return nil
 	case h.Owns(to):
-		return h.Blocks("input", p)
+		return h.Suspects("input", p)
 	}
-	return h.Blocks("forward", p)
+	return h.Suspects("forward", p)
 }
 
 // apiServers returns the addresses behind the API service.

@@ -38,9 +38,19 @@ func rangeFull(h *evidence.Host, leases []evidence.Lease) bool {
 	for _, l := range leases {
 		leased[l.Address] = true
 	}
+	network, _ := h.Network()
 	return slices.ContainsFunc(h.PodRanges(), func(r netip.Prefix) bool {
 		// The first two addresses are the network's and the gateway's, and the last is for broadcast.
-		for a := r.Addr().Next().Next(); r.Contains(a.Next()); a = a.Next() {
+		first, last := r.Addr().Next().Next(), netip.Addr{}
+		for _, pool := range network.Pools() {
+			if start := address(pool.RangeStart); r.Contains(start) && first.Less(start) {
+				first = start
+			}
+			if end := address(pool.RangeEnd); r.Contains(end) {
+				last = end
+			}
+		}
+		for a := first; r.Contains(a.Next()) && (!last.IsValid() || !last.Less(a)); a = a.Next() {
 			if !leased[a] {
 				return false
 			}

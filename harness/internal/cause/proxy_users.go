@@ -64,7 +64,7 @@ func serviceAddress(e *evidence.Evidence) string {
 func proxyUsers(e *evidence.Evidence, h *evidence.Host, suspect bool) []proxyUser {
 	server := []string{cmp.Or(serverOf(h, "/etc/kubernetes/kubelet.conf"), serverOf(h, "/etc/kubernetes/bootstrap-kubelet.conf"), serverOf(h, adminConf))}
 	unit := func(name string, direct []string) proxyUser {
-		return proxyUser{name + ".service", h.Unit(name), direct, func(noProxy string) []reports.Step {
+		return proxyUser{name + ".service", h.Proxies(name), direct, func(noProxy string) []reports.Step {
 			return []reports.Step{write(h, "/etc/systemd/system/"+name+".service.d/zz-no-proxy.conf",
 				fmt.Sprintf("[Service]\nEnvironment=\"NO_PROXY=%s\" \"no_proxy=%[1]s\"\n", noProxy), "extend NO_PROXY of "+name), restart(h, name)}
 		}}

@@ -3,6 +3,7 @@ package cause
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -44,6 +45,17 @@ var (
 	registryHost = evidence.Lazy(`https://([\w.:\[\]-]+)/v[12]/`)
 )
 
+var pulledImage = evidence.Lazy(`PullImage \\"([^"\\]+)`)
+
+// unmendedPulls returns the runtime's recent complaints about images that it still lacks, whoever asked for them.
+func unmendedPulls(h *evidence.Host) evidence.Lines {
+	images, _ := h.Images()
+	return h.Journal("runtime").Where(func(l evidence.Line) bool {
+		image := pulledImage.Group(l.Text)
+		return image != "" && !slices.Contains(images, image) && !slices.Contains(images, image+":latest")
+	})
+}
+
 func registryState(e *evidence.Evidence, h *evidence.Host) finding {
 	lines := current(e, h).Where(func(l evidence.Line) bool {
 		return strings.HasPrefix(l.Source.Name, "pod/") || l.Has("sandbox image") && sandboxState(e, h).any()
@@ -54,10 +66,13 @@ func registryState(e *evidence.Evidence, h *evidence.Host) finding {
 			return see(registrySigns, h.Out("runtime-journal")).any()
 		})
 	}
+	if f = f.as(confirmed); !f.any() {
+		f = see(registrySigns, unmendedPulls(h))
+	}
 	registry := registryHost.Last(f.lines)
 	if !h.Live {
 		return finding{}
-	} else if f = f.as(confirmed); registry == "" || h.Runtime() != "containerd" || h.FileLines(evidence.ContainerdConfig).Has("registry.mirrors.") {
+	} else if registry == "" || h.Runtime() != "containerd" || h.FileLines(evidence.ContainerdConfig).Has("registry.mirrors.") {
 		return f // containerd refuses config_path beside the older mirrors.
 	}
 	root, _, _ := strings.Cut(h.ContainerdSetting("config_path").Value, ":")

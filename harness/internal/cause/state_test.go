@@ -159,6 +159,46 @@ var faults = []struct {
 		s.cp["etcd-metrics"] = "etcd_server_has_leader 0"
 		s.w["paths"] += "/var/lib/etcd/member\n"
 	}},
+	{"etcd-quorum-lost", "", "kubeadm init phase etcd local", func(s *site) {
+		delete(s.cp, etcdManifest)
+		s.cp.swap("listeners", ":2380", ":22")
+		s.cp["etcd-metrics"], s.cp["/etc/kubernetes/pki/etcd/peer.crt"], s.api = "!", "", machine{"version": "!refused"}
+	}},
+	{"ip-forward-disabled", "w", "conf/cni0/forwarding", func(s *site) { s.w["sysctl"] += "net/ipv4/conf/cni0/forwarding:0\n" }},
+	{"localhost-not-ipv4-loopback", "w", "hosts: files dns", func(s *site) { s.w["/etc/nsswitch.conf"] = "hosts: dns\n" }},
+	{"kubeconfig-missing", "cp", "install -D", func(s *site) {
+		s.cp["kubeconfigs"] += adminConf + ":    server: https://192.0.2.1:6443\n"
+		s.cp["kubectl-config"] = rootKubeconfig + `:current-context: ""`
+	}},
+	{"proxy-intercepts-cluster-traffic", "w", "192.0.2.0/24", func(s *site) { s.w["unit-proxies"] = "kubelet https_proxy=http://192.0.2.9:3128\n" }},
+	{"registry-untrusted", "w", "-connect hub.example:443", func(s *site) {
+		s.w["runtime-journal"] = fmt.Sprint(now.Unix(), `.1 h containerd[4]: msg="PullImage \"hub.example/a:1\" failed" error="Head \"https://hub.example/v2/a\": x509: certificate signed by unknown authority"`)
+	}},
+	{"cni-binary-missing", "w", "ln -sf /opt/cni/bin/bridge.bak", func(s *site) { s.w.swap("paths", "bin/bridge", "bin/bridge.bak") }},
+	{"cni-binary-missing", "w", "mv /etc/cni/net.d/05.conf ", func(s *site) { s.w["/etc/cni/net.d/05.conf"] = `{"type":"calico"}` }},
+	{"cni-not-installed", "w", "mv /etc/cni/net.d/05.conf ", func(s *site) { s.w["/etc/cni/net.d/05.conf"] = `{"type":` }},
+	{"cni-not-installed", "w", `conf_dir = "/etc/cni/net.d"`, func(s *site) {
+		s.w.swap("cri-info", `{"config":{`, `{"status":{"conditions":[{"type":"NetworkReady"}]},"config":{"cni":{"confDir":"/etc/other"},`)
+	}},
+	{"pod-ip-exhausted", "w", "", func(s *site) { s.w.swap("/etc/cni/net.d/10.conflist", `/24"`, `/24","rangeEnd":"10.244.2.2"`) }},
+	{"disk-pressure", "w", `nodefs.available: "10%"`, func(s *site) {
+		s.w[evidence.KubeletConfig] += "evictionHard:\n  nodefs.available: \"90%\"\n"
+		s.api.swap("nodes", `}],"addresses":[{"type":"InternalIP","address":"192.0.2.2"`, `},{"type":"DiskPressure","status":"True"}],"addresses":[{"type":"InternalIP","address":"192.0.2.2"`)
+	}},
+	{"firewall-blocks-port", "cp", "-I INPUT -p tcp --dport 6443", func(s *site) {
+		s.cp["iptables-nft"] += "-A INPUT -m iprange --src-range 192.0.2.2-192.0.2.9 -j DROP\n"
+		closed(s)
+	}},
+	{"dns-upstream-unreachable", "", "-d 10.244.2.0/24 -p udp --dport 53", func(s *site) {
+		for _, m := range []machine{s.cp, s.w} {
+			m["iptables-nft"] += "-A FORWARD -p udp --dport 53 -j DROP\n"
+			m.swap("probes", "53 rcode0", "53 timeout")
+		}
+	}},
+	{"webhook-unreachable", "", "patch validatingwebhookconfiguration/v", func(s *site) {
+		s.api["hooks"] = list("ValidatingWebhookConfiguration", `{"metadata":{"name":"v"},"webhooks":[{"name":"h","rules":[{}],"clientConfig":{"url":"https://hook.example:8443/"}}]}`)
+		s.cp["probes"] += "tcp node hook.example 8443 unreachable\n"
+	}},
 	{"etcd-quota-exceeded", "", "alarm disarm", func(s *site) { s.cp["etcd-health"] = `{"health":"false","reason":"ALARM NOSPACE"}` }},
 }
 

@@ -40,6 +40,11 @@ func rewrite(h *evidence.Host, path string, pattern evidence.Pattern, with, summ
 	return nil
 }
 
+// setAside renames a file, so that the program that reads its folder passes it by.
+func setAside(h *evidence.Host, path string) reports.Step {
+	return run(h, "rename "+path, sh("mv %s %[1]s.off", path), sh("[ ! -e %s ]", path), sh("mv %s.off %[1]s", path))
+}
+
 // withLine returns text with one more line at its end.
 func withLine(text, line string) string {
 	if text != "" && !strings.HasSuffix(text, "\n") {
@@ -75,7 +80,7 @@ func restartPods(h *evidence.Host, name string) reports.Step {
 func setSysctl(h *evidence.Host, name, value string) []reports.Step {
 	var steps []reports.Step
 	assignment := evidence.Lazy(`(?m)^([ \t]*-?` + strings.ReplaceAll(name, ".", "[./]") + `[ \t]*=[ \t]*)\d+`)
-	own := "/etc/sysctl.d/99-kubernetes-" + name[strings.LastIndex(name, ".")+1:] + ".conf"
+	own := "/etc/sysctl.d/99-kubernetes-" + name + ".conf"
 	for _, path := range h.Glob("/etc/sysctl.conf", "/etc/sysctl.d/*") {
 		// 99-sysctl.conf is a link to sysctl.conf on most distributions.
 		if path != own && (path == "/etc/sysctl.conf" || h.Text(path) != h.Text("/etc/sysctl.conf")) {

@@ -51,8 +51,10 @@ func backendTrouble(e *evidence.Evidence, hook admissionv1.ValidatingWebhook) (w
 	}
 	host, port := e.Cluster.WebhookAddress(hook)
 	for _, h := range e.Hosts {
+		server := proxyUser{variables: proxyVariables(proxyEntry, h.Text(evidence.Manifests+"kube-apiserver.yaml")), direct: []string{host}}
+		direct := h.IsControlPlane() && server.proxied() == ""
 		for _, p := range h.Probes("tcp") {
-			if h.IsControlPlane() && !p.FromPod() && p.To == host && p.Detail == port && p.Failed() {
+			if direct && !p.FromPod() && p.To == host && p.Detail == port && p.Failed() {
 				return fmt.Sprintf("%s gets no answer from port %d of %s", h.Name, port, host), false
 			}
 		}

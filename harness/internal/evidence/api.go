@@ -93,13 +93,13 @@ func (get getter) all(ctx context.Context, requests []request) []Command {
 }
 
 // logRequests ask for the ends of the logs of containers that have run and are not ready, the system's own first.
-func logRequests(c *Cluster) []request {
+func logRequests(c *Cluster, now time.Time) []request {
 	const mostLogs = 8
 	var system, others []request
 	for _, p := range c.Pods {
 		for _, s := range Containers(p) {
 			finished := s.State.Terminated != nil && s.State.Terminated.ExitCode == 0
-			if !PodStuck(p) || s.Ready || finished || s.State.Waiting != nil && s.LastTerminationState.Terminated == nil {
+			if !PodStuck(p) && !justFailed(p, now) || s.Ready || finished || s.State.Waiting != nil && s.LastTerminationState.Terminated == nil {
 				continue
 			}
 			r := request{"logs/" + p.Namespace + "/" + p.Name + "/" + s.Name, fmt.Sprintf("/api/v1/namespaces/%s/pods/%s/log?tailLines=40&limitBytes=65536&container=%s",

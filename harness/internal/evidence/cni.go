@@ -9,6 +9,9 @@ import (
 	"strings"
 )
 
+// CNIFolder is where CNIs put their configuration.
+const CNIFolder = "/etc/cni/net.d"
+
 // Network is the CNI configuration that the runtime uses: the first in its folder.
 type Network struct {
 	Path    string `json:"-"`
@@ -21,18 +24,36 @@ type Plugin struct {
 	Type, Bridge string
 	MTU          int
 	IPAM         struct {
-		Type, Subnet string
-		Ranges       [][]struct{ Subnet, RangeStart, RangeEnd string }
+		Type string
+		Pool
+		Ranges [][]Pool
 	}
+}
+
+// Pool is a range of host-local's. It may be narrower than its subnet.
+type Pool struct{ Subnet, RangeStart, RangeEnd string }
+
+// Pools returns the ranges that the configuration spells out.
+func (n Network) Pools() []Pool {
+	var pools []Pool
+	for _, p := range n.Plugins {
+		pools = append(append(pools, p.IPAM.Pool), slices.Concat(p.IPAM.Ranges...)...)
+	}
+	return pools
 }
 
 // Network returns the host's CNI configuration, and whether it has one.
 func (h *Host) Network() (Network, bool) {
-	paths := h.Glob("/etc/cni/net.d/*")
+	paths := h.Glob(CNIFolder + "/*")
 	if len(paths) == 0 {
 		return Network{}, false
 	}
-	network, content := Network{Path: paths[0]}, []byte(h.Text(paths[0]))
+	return h.NetworkIn(paths[0])
+}
+
+// NetworkIn parses one file of the CNI's folder, and reports whether it is usable.
+func (h *Host) NetworkIn(file string) (Network, bool) {
+	network, content := Network{Path: file}, []byte(h.Text(file))
 	var single Plugin
 	if json.Unmarshal(content, &network) != nil || json.Unmarshal(content, &single) != nil {
 		return network, false
@@ -57,11 +78,10 @@ func (n Network) Bridge() string {
 func (h *Host) PodRanges() []netip.Prefix {
 	network, _ := h.Network()
 	var subnets []string
+	for _, pool := range network.Pools() {
+		subnets = append(subnets, pool.Subnet)
+	}
 	for _, p := range network.Plugins {
-		subnets = append(subnets, p.IPAM.Subnet)
-		for _, r := range slices.Concat(p.IPAM.Ranges...) {
-			subnets = append(subnets, r.Subnet)
-		}
 		if p.Type == "flannel" {
 			subnets = append(subnets, flannelSubnet.Last(h.FileLines("/run/flannel/subnet.env")))
 		}

@@ -51,7 +51,7 @@ var commands = []command{
 		`$(sed -n 's/^ *bin_dir *= *.\(\/[^"'"'"']*\).*/\1\/*/p' /etc/containerd/config.toml 2>/dev/null); do ` +
 		`if [ -e "$p" ]; then case $p in */cni/bin/*|*/lib*/cni/*) [ -x "$p" ] || continue;; esac; echo "$p"; fi; done`},
 	// dash's read takes a byte at a time, and so gets only the first digit of these files.
-	{name: "sysctl", also: []string{"sysctl -a"}, script: `cd /proc/sys && { grep -sH . net/ipv4/ip_forward net/ipv6/conf/all/forwarding net/ipv6/conf/default/forwarding ` +
+	{name: "sysctl", also: []string{"sysctl -a"}, script: `cd /proc/sys && { grep -sH . net/ipv4/ip_forward net/ipv4/conf/*/forwarding net/ipv6/conf/all/forwarding net/ipv6/conf/default/forwarding ` +
 		`net/bridge/bridge-nf-call-iptables net/bridge/bridge-nf-call-ip6tables fs/inotify/max_user_instances fs/inotify/max_user_watches; true; }`},
 	{name: "localhost", script: `getent ahosts localhost`},
 	{name: "addresses", script: `ip -o addr show`, also: []string{"ip -o addr"}},
@@ -64,6 +64,9 @@ var commands = []command{
 	{name: "inotify", script: `ls -lnq /proc/[0-9]*/fd 2>/dev/null | grep -c ' 0 .*anon_inode:inotify'; true`},
 	{name: "units", script: `systemctl show -p Id -p ActiveState -p SubState -p UnitFileState -p Environment kubelet.service containerd.service crio.service cri-docker.service docker.service firewalld.service ufw.service | ` +
 		`sed '/^Environment=/{/[Pp][Rr][Oo][Xx][Yy]=/!d;}' | tr ' ' '\n' | sed 's/^Environment=//' | grep -iE '^"?(Id|ActiveState|SubState|UnitFileState|(https?|no)_proxy)='`},
+	// A service may also have its variables from a file, or from systemd itself.
+	{name: "unit-proxies", script: `for f in $(grep -lxE 'kubelet|containerd|crio' /proc/[0-9]*/comm 2>/dev/null); do read -r u <$f; ` +
+		`tr '\0' '\n' <${f%comm}environ | grep -iE '^(https|no)_proxy=' | sed "s/^/$u /"; done; true`},
 	// Of a join that is under way, only the public half of its token is read.
 	{name: "joining", script: `for f in $(grep -lx kubeadm /proc/[0-9]*/comm 2>/dev/null); do args=$(tr '\0' ' ' <${f%comm}cmdline); case $args in *" join "*) ` +
 		`{ echo "$args"; cat $(echo "$args" | sed -n 's/.*--config[ =]\([^ ]*\).*/\1/p') </dev/null; } | grep -oE 'token[ =:"]+[a-z0-9]{6}\.';; esac; done; true`},

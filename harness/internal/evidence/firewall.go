@@ -51,7 +51,17 @@ type test struct {
 
 // Blocks returns all that would stop a packet at a hook (input, forward or output), in every backend.
 // A rule that tests something which is not modelled, such as a mark or a set, is taken not to match.
-func (h *Host) Blocks(hook string, p Packet) []Block {
+func (h *Host) Blocks(hook string, p Packet) []Block { return h.blocks(hook, p, false) }
+
+// Suspects is Blocks for a packet that is known to be lost. If nothing stops it for sure, the rules that might are returned.
+func (h *Host) Suspects(hook string, p Packet) []Block {
+	if blocks := h.Blocks(hook, p); len(blocks) > 0 {
+		return blocks
+	}
+	return h.blocks(hook, p, true)
+}
+
+func (h *Host) blocks(hook string, p Packet, wary bool) []Block {
 	family := "iptables"
 	if p.To.Is6() {
 		family = "ip6tables"
@@ -64,7 +74,7 @@ func (h *Host) Blocks(hook string, p Packet) []Block {
 			if c.hook != hook && (c.hook != "prerouting" || hook == "output") {
 				continue
 			}
-			drops, accepted := t.walk(c, p, 0)
+			drops, accepted := t.walk(c, p, wary, 0)
 			for _, l := range drops {
 				blocks = append(blocks, Block{t.tool, t.name, c.name, false, l})
 			}
@@ -77,10 +87,12 @@ func (h *Host) Blocks(hook string, p Packet) []Block {
 }
 
 // walk goes on past a rule that drops, so that a remedy learns of all that are in the way.
-func (t *table) walk(c *chain, p Packet, depth int) (drops Lines, accepted bool) {
+func (t *table) walk(c *chain, p Packet, wary bool, depth int) (drops Lines, accepted bool) {
 	const deepest = 8
 	for _, r := range c.rules {
-		if slices.ContainsFunc(r.tests, func(t test) bool { return !t.passes(p) }) {
+		sure := !slices.ContainsFunc(r.tests, test.opaque)
+		suspect := wary && r.verdict != "accept" && r.verdict != "return" && !clustersOwn.Match(t.name+" "+c.name)
+		if !sure && !suspect || slices.ContainsFunc(r.tests, func(t test) bool { return !t.opaque() && !t.passes(p) }) {
 			continue
 		}
 		switch next := t.chain(r.verdict); {
@@ -89,14 +101,17 @@ func (t *table) walk(c *chain, p Packet, depth int) (drops Lines, accepted bool)
 		case r.verdict == "drop":
 			drops = append(drops, r.line)
 		case next != nil && next != c && depth < deepest:
-			inner, accepted := t.walk(next, p, depth+1)
-			if drops = append(drops, inner...); accepted {
+			inner, accepted := t.walk(next, p, wary, depth+1)
+			if drops = append(drops, inner...); accepted && sure {
 				return drops, true
 			}
 		}
 	}
 	return drops, false
 }
+
+// clustersOwn matches the tables and chains of kube-proxy and the CNIs, which drop by marks and sets all day.
+var clustersOwn = Lazy(`(?i)kube-|\bcali|cilium`)
 
 func (t *table) chain(name string) *chain {
 	if at := slices.IndexFunc(t.chains, func(c *chain) bool { return c.name == name }); at >= 0 {
@@ -105,8 +120,11 @@ func (t *table) chain(name string) *chain {
 	return nil
 }
 
+// opaque tests look at something that is not modelled, such as a mark or a named set.
+func (t test) opaque() bool { return t.field == "" || strings.HasPrefix(t.values, "@") }
+
 func (t test) passes(p Packet) bool {
-	one, known := map[string]func(string) bool{
+	one := map[string]func(string) bool{
 		"from":     func(v string) bool { return covers(v, p.From) },
 		"to":       func(v string) bool { return covers(v, p.To) },
 		"in":       func(v string) bool { return isDevice(v, p.In) },
@@ -115,7 +133,7 @@ func (t test) passes(p Packet) bool {
 		"state":    func(v string) bool { return strings.EqualFold(v, "new") },
 		"port":     func(v string) bool { return inRange(v, p.Port) },
 	}[t.field]
-	return known && !strings.HasPrefix(t.values, "@") && slices.ContainsFunc(strings.Split(t.values, ","), one) != t.negated
+	return slices.ContainsFunc(strings.Split(t.values, ","), one) != t.negated
 }
 
 func covers(value string, address netip.Addr) bool {

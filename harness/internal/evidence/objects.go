@@ -3,7 +3,6 @@ package evidence
 import (
 	"cmp"
 	"fmt"
-	"net/netip"
 	"net/url"
 	"slices"
 	"strconv"
@@ -55,7 +54,7 @@ func (c *Cluster) PodsNamed(prefixes ...string) []corev1.Pod {
 	return pods
 }
 
-// WebhookAddress returns where the API server connects for a webhook, or a port of 0 when that is not a plain address.
+// WebhookAddress returns where the API server connects for a webhook, or a port of 0 when that is no plain address or name.
 func (c *Cluster) WebhookAddress(hook admissionv1.ValidatingWebhook) (host string, port int) {
 	port = 443
 	if ref := hook.ClientConfig.Service; ref != nil && c.Service(ref.Namespace, ref.Name) != nil {
@@ -68,11 +67,13 @@ func (c *Cluster) WebhookAddress(hook admissionv1.ValidatingWebhook) (host strin
 			port, _ = strconv.Atoi(cmp.Or(target.Port(), "443"))
 		}
 	}
-	if address, err := netip.ParseAddr(host); err != nil || address.Zone() != "" {
+	if host == corev1.ClusterIPNone || !plainHost.Match(host) {
 		return "", 0
 	}
 	return host, port
 }
+
+var plainHost = Lazy(`^[\w:][\w.:-]*$`)
 
 // Condition returns one of a Node's conditions, or a zero value.
 func Condition(n *corev1.Node, kind corev1.NodeConditionType) corev1.NodeCondition {
@@ -110,6 +111,13 @@ func PodReady(p corev1.Pod) bool {
 // PodStuck reports whether a pod is still wanted and is not Ready.
 func PodStuck(p corev1.Pod) bool {
 	return !PodReady(p) && p.DeletionTimestamp == nil && p.Status.Phase != corev1.PodSucceeded && p.Status.Phase != corev1.PodFailed
+}
+
+// justFailed reports whether a pod that is not restarted, such as a Job's, failed a moment ago.
+func justFailed(p corev1.Pod, now time.Time) bool {
+	return p.Status.Phase == corev1.PodFailed && slices.ContainsFunc(Containers(p), func(s corev1.ContainerStatus) bool {
+		return s.State.Terminated != nil && now.Sub(s.State.Terminated.FinishedAt.Time) < 5*time.Minute
+	})
 }
 
 // Containers returns the statuses of a pod's init containers and containers.

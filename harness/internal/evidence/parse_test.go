@@ -109,6 +109,27 @@ func TestBlocks(t *testing.T) {
 	}
 }
 
+func TestRulesThatAreNotModelledAreOnlySuspects(t *testing.T) {
+	const iptables, nft = "*filter\n:INPUT ACCEPT [0:0]\n:KUBE-FIREWALL - [0:0]\n", "table inet t {\nchain in {\ntype filter hook input priority 0;\n"
+	packet := Packet{From: netip.MustParseAddr("192.0.2.2"), To: netip.MustParseAddr("192.0.2.1"), Protocol: "tcp", Port: 6443, In: "eth0"}
+	for _, c := range []struct {
+		tool, rules string
+		want        int
+	}{
+		{"iptables-nft", iptables + "-A INPUT -m set --match-set banned src -j DROP", 1},
+		{"iptables-nft", iptables + "-A INPUT -p udp -m set --match-set banned src -j DROP", 0},
+		{"iptables-nft", iptables + "-A INPUT -j KUBE-FIREWALL\n-A KUBE-FIREWALL -m mark --mark 0x8000 -j DROP", 0},
+		{"nft", nft + "tcp dport @closed drop", 1},
+		{"nft", nft + "meta mark 1 accept\nfib saddr type unicast reject with tcp reset", 1},
+		{"nft", nft + "ct state vmap { established : accept, invalid : drop }", 0},
+	} {
+		h := hostWith(map[string]string{c.tool: c.rules})
+		if got := h.Suspects("input", packet); len(got) != c.want || len(h.Blocks("input", packet)) > 0 {
+			t.Errorf("%q: got %+v", c.rules, got)
+		}
+	}
+}
+
 func TestParsersTakeAnyWords(t *testing.T) {
 	words := strings.Fields(`* : -A -j ! -s *filter :INPUT DROP table ip chain type hook { } tcp dport jump LISTEN 0 /:1 = "kind":"List" Id= --a`)
 	words = append(words, "\n", "\n", "\n")

@@ -13,7 +13,7 @@ outcome() {
 	case $1:$2 in
 	124:* | 143:* | *timed\ out*) echo timeout ;;
 	*refused*) echo refused ;;
-	*No\ route* | *unreachable* | *not\ permitted* | *denied*) echo unreachable ;;
+	*No\ route* | *unreachable* | *not\ permitted* | *denied* | *not\ known* | *name\ resolution*) echo unreachable ;;
 	*) echo unknown ;;
 	esac
 }

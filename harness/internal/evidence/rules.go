@@ -59,9 +59,10 @@ func iptablesRule(words []string, l Line) rule {
 }
 
 var (
-	nftNoise = Lazy(`counter(?: packets \d+ bytes \d+)?|comment "[^"]*"|log(?: prefix "[^"]*")?(?:\s|$)|["{}]`)
-	nftHook  = Lazy(`\bhook (\w+)`)
-	nftTest  = Lazy(`^(ip6? saddr|ip6? daddr|(?:meta )?[io]if(?:name)?|(?:tcp|udp|th) dport|ct state|meta l4proto|ip protocol|ip6 nexthdr) (!= )?(\S+) ?`)
+	nftNoise   = Lazy(`counter(?: packets \d+ bytes \d+)?|comment "[^"]*"|log(?: prefix "[^"]*")?(?:\s|$)|["{}]`)
+	nftVerdict = Lazy(`\b(?:accept$|drop$|return$|reject\b|jump |goto )`)
+	nftHook    = Lazy(`\bhook (\w+)`)
+	nftTest    = Lazy(`^(ip6? saddr|ip6? daddr|(?:meta )?[io]if(?:name)?|(?:tcp|udp|th) dport|ct state|meta l4proto|ip protocol|ip6 nexthdr) (!= )?(\S+) ?`)
 )
 
 // readNFT parses `nft list ruleset`, leaving out the chains that iptables-nft has shown already.
@@ -107,6 +108,9 @@ func nftRule(text string, l Line) rule {
 			r.tests = append(r.tests, test{"protocol", protocol, false})
 		}
 		r.tests, text = append(r.tests, test{field, m[3], m[2] != ""}), text[len(m[0]):]
+	}
+	if at := nftVerdict().FindStringIndex(text); at != nil && at[0] > 0 {
+		r.tests, text = append(r.tests, test{}), text[at[0]:]
 	}
 	switch word, rest, _ := strings.Cut(text, " "); word {
 	case "jump", "goto":

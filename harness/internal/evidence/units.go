@@ -28,6 +28,21 @@ func (h *Host) Unit(name string) Unit {
 	return Unit{}
 }
 
+// Proxies returns a service's proxy variables: those of its unit, or else those that its process has.
+func (h *Host) Proxies(name string) map[string]string {
+	variables := h.Unit(name)
+	if variables["HTTPS_PROXY"] != "" {
+		return variables
+	}
+	for _, l := range h.Out("unit-proxies") {
+		if assignment, ours := strings.CutPrefix(l.Text, name+" "); ours {
+			key, value, _ := strings.Cut(assignment, "=")
+			variables[strings.ToUpper(key)] = value
+		}
+	}
+	return variables
+}
+
 // Running reports whether the service's process is up.
 func (u Unit) Running() bool { return u["SubState"] == "running" }
 
