@@ -57,6 +57,14 @@ func resolves(p evidence.Probe) bool { return p.Result == "rcode0" || p.Result =
 
 // workingResolvers returns up to two resolvers that answered, from a pod if any did, and those that resolve before those that only reply.
 func workingResolvers(e *evidence.Evidence, not []string) []string {
+	// What a node can reach is of no use where CoreDNS has tried it and failed.
+	for _, h := range e.Hosts {
+		for _, p := range h.Probes("dns") {
+			if p.FromPod() && p.Failed() {
+				not = append(slices.Clip(not), p.To)
+			}
+		}
+	}
 	for _, good := range []func(evidence.Probe) bool{
 		func(p evidence.Probe) bool { return p.FromPod() && resolves(p) },
 		func(p evidence.Probe) bool { return p.FromPod() && strings.HasPrefix(p.Result, "rcode") },

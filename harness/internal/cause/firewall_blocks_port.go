@@ -44,30 +44,37 @@ func needs(from *evidence.Host, port int) bool {
 }
 
 func firewallState(e *evidence.Evidence) []finding {
-	byNode, opened := map[string]finding{}, map[string]bool{}
-	steps := map[string][]reports.Step{}
+	type door struct {
+		at   *evidence.Host
+		port int
+		opening
+	}
+	byNode, shut := map[string]finding{}, map[door][]evidence.Block{}
+	var doors []door
 	for _, from := range e.Hosts {
 		for _, p := range from.Probes("tcp") {
 			if p.FromPod() || !p.Failed() || !needs(from, p.Detail) {
 				continue
 			}
-			at, blocks, source := blockedAt(e, from, p)
-			if at == nil {
-				continue
-			}
-			f := found(confirmed, fmt.Sprintf("%s cannot reach port %d of %s", from.Name, p.Detail, p.To), slices.Concat(byNode[at.Name].lines, evidence.Lines{p.Line}, blockLines(blocks))...)
-			if len(blocks) == 0 {
-				f = f.as(likely)
-			}
-			byNode[at.Name] = f.on(at.Name)
-			o := toPort("tcp", p.Detail)
-			if portOwners[p.Detail] == "etcd" && source.IsValid() { // etcd is opened to its members alone.
-				o = o.only("s", netip.PrefixFrom(source, source.BitLen()))
-			}
-			if !opened[at.Name+o.name] {
-				opened[at.Name+o.name], steps[at.Name] = true, append(steps[at.Name], openPort(at, blocks, o, p.Detail)...)
+			for _, o := range obstaclesTo(e, from, p) {
+				f := found(confirmed, fmt.Sprintf("%s cannot reach port %d of %s", from.Name, p.Detail, p.To), slices.Concat(byNode[o.at.Name].lines, evidence.Lines{p.Line}, blockLines(o.blocks))...)
+				if len(o.blocks) == 0 {
+					f = f.as(likely)
+				}
+				byNode[o.at.Name] = f.on(o.at.Name)
+				d := door{o.at, p.Detail, toPort("tcp", p.Detail)}
+				if portOwners[p.Detail] == "etcd" && o.source.IsValid() { // etcd is opened to its members alone.
+					d.opening = d.only("s", netip.PrefixFrom(o.source, o.source.BitLen()))
+				}
+				if shut[d] = append(shut[d], o.blocks...); !slices.Contains(doors, d) {
+					doors = append(doors, d)
+				}
 			}
 		}
+	}
+	steps := map[string][]reports.Step{}
+	for _, d := range doors {
+		steps[d.at.Name] = append(steps[d.at.Name], openPort(d.at, shut[d], d.opening, d.port)...)
 	}
 	var findings []finding
 	for _, name := range slices.Sorted(maps.Keys(byNode)) {
@@ -78,60 +85,6 @@ func firewallState(e *evidence.Evidence) []finding {
 		}
 	}
 	return findings
-}
-
-// blockedAt finds the host whose rules account for a failed probe. With no such rules it is the target, if that is up and listening.
-func blockedAt(e *evidence.Evidence, from *evidence.Host, p evidence.Probe) (*evidence.Host, []evidence.Block, netip.Addr) {
-	packet := evidence.Packet{To: address(p.To), Protocol: "tcp", Port: p.Detail, Out: from.DeviceTo(p.To)}
-	for _, a := range from.Addresses() {
-		if a.Device == packet.Out && a.Prefix.Addr().Is6() == packet.To.Is6() && !packet.From.IsValid() {
-			packet.From = a.Prefix.Addr()
-		}
-	}
-	var target *evidence.Host
-	if at := slices.IndexFunc(e.Hosts, func(h *evidence.Host) bool { return h.Owns(p.To) }); at >= 0 {
-		target = e.Hosts[at]
-	}
-	if target != nil && !target.Serves(p.Detail) || target == nil && p.Detail != 10250 && !slices.Contains(append(apiServers(e), serverOf(from, "/etc/kubernetes/kubelet.conf")), p.To) {
-		return nil, nil, packet.From
-	}
-	if target == from {
-		packet.Out = "lo"
-	}
-	if blocks := from.Blocks("output", packet); len(blocks) > 0 {
-		return from, blocks, packet.From
-	}
-	// A machine that is off or cut off answers nothing at all.
-	up := slices.ContainsFunc(slices.Concat(from.Probes("tcp"), from.Probes("mtu")), func(other evidence.Probe) bool {
-		return other.To == p.To && (other.Result == "open" || other.Result == "refused")
-	})
-	if target == nil {
-		if up && p.Result != "refused" && portOwners[p.Detail] != "etcd" {
-			return &evidence.Host{Name: nodeAt(e, p.To)}, nil, packet.From
-		}
-		return nil, nil, packet.From
-	}
-	leaving := packet
-	if packet.In, packet.Out = target.DeviceTo(packet.From.String()), ""; target == from {
-		packet.In = "lo"
-	}
-	if blocks := target.Suspects("input", packet); len(blocks) > 0 && (up || len(target.Blocks("input", packet)) > 0) {
-		return target, blocks, packet.From
-	} else if blocks := from.Suspects("output", leaving); len(blocks) > 0 && up {
-		return from, blocks, packet.From
-	} else if up && p.Result != "refused" {
-		return target, nil, packet.From
-	}
-	return nil, nil, packet.From
-}
-
-func nodeAt(e *evidence.Evidence, address string) string {
-	for i, n := range e.Cluster.Nodes {
-		if slices.Contains(evidence.NodeAddresses(&e.Cluster.Nodes[i]), address) {
-			return n.Name
-		}
-	}
-	return ""
 }
 
 // openPort goes through the program that manages the firewall, if there is one, because that would undo any other change.

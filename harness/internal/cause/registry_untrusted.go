@@ -3,7 +3,6 @@ package cause
 import (
 	"fmt"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -47,13 +46,15 @@ var (
 
 var pulledImage = evidence.Lazy(`PullImage \\"([^"\\]+)`)
 
-// unmendedPulls returns the runtime's recent complaints about images that it still lacks, whoever asked for them.
+// unmendedPulls returns what the runtime has lately said of each image since it last pulled it, whoever asked.
 func unmendedPulls(h *evidence.Host) evidence.Lines {
-	images, _ := h.Images()
-	return h.Journal("runtime").Where(func(l evidence.Line) bool {
-		image := pulledImage.Group(l.Text)
-		return image != "" && !slices.Contains(images, image) && !slices.Contains(images, image+":latest")
-	})
+	var lines evidence.Lines
+	for _, l := range h.Journal("runtime").With("pullimage") {
+		if lines = append(lines, l); l.Has("returns image reference") {
+			lines = lines.Where(func(earlier evidence.Line) bool { return pulledImage.Group(earlier.Text) != pulledImage.Group(l.Text) })
+		}
+	}
+	return lines
 }
 
 func registryState(e *evidence.Evidence, h *evidence.Host) finding {

@@ -193,7 +193,13 @@ var faults = []struct {
 		for _, m := range []machine{s.cp, s.w} {
 			m["iptables-nft"] += "-A FORWARD -p udp --dport 53 -j DROP\n"
 			m.swap("probes", "53 rcode0", "53 timeout")
+			m["probes"] += "dns node 192.0.2.254 53 rcode0\n"
 		}
+	}},
+	{"firewall-blocks-port", "cp", "-I INPUT -s 192.0.2.2/32 -p tcp --dport 2380", func(s *site) {
+		s.cp["iptables-nft"] += ":OUTPUT ACCEPT [0:0]\n-A INPUT -p tcp --dport 2380 -j DROP\n-A OUTPUT -p tcp --dport 2380 -j DROP\n"
+		s.cp["probes"] += "tcp node 192.0.2.2 2380 timeout\n"
+		s.w["listeners"] += "LISTEN 0 4096 192.0.2.2:2380 *:* users:((\"etcd\",pid=7,fd=3))\n"
 	}},
 	{"webhook-unreachable", "", "patch validatingwebhookconfiguration/v", func(s *site) {
 		s.api["hooks"] = list("ValidatingWebhookConfiguration", `{"metadata":{"name":"v"},"webhooks":[{"name":"h","rules":[{}],"clientConfig":{"url":"https://hook.example:8443/"}}]}`)
