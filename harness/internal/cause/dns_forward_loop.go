@@ -35,7 +35,9 @@ var loopSigns = []sign{
 
 func loopState(e *evidence.Evidence, h *evidence.Host) finding {
 	servers, inherited := upstreams(e, h)
-	here := slices.ContainsFunc(e.Cluster.PodsNamed("coredns-"), func(p corev1.Pod) bool { return p.Spec.NodeName == h.NodeName() && evidence.PodStuck(p) })
+	here := slices.ContainsFunc(e.Cluster.PodsNamed("coredns-"), func(p corev1.Pod) bool {
+		return p.Spec.NodeName == h.NodeName() && (evidence.PodStuck(p) || h.Root()) // Its status may not show the crash yet.
+	})
 	if inherited && len(servers) == 0 && here { // It is not running, so what counts is what it is given.
 		servers = copied(h, "kubelet")
 	}

@@ -145,6 +145,11 @@ var faults = []struct {
 		s.w.swap("probes", "192.0.2.53 53 listed", "127.0.0.53 53 listed")
 		s.w["/run/systemd/resolve/resolv.conf"] = "nameserver 192.0.2.53\n"
 	}},
+	{"dns-forward-loop", "", "forward . 192.0.2.254", func(s *site) { // CoreDNS has just died, and is still listed as ready.
+		s.w.swap("probes", "copy coredns 192.0.2.53 53 listed\ncopy kubelet 192.0.2.53", "copy kubelet 127.0.0.53")
+		s.cp.swap("probes", "192.0.2.53 53 rcode0", "192.0.2.254 53 rcode0")
+		s.w.swap("probes", "192.0.2.53 53 rcode0", "192.0.2.254 53 rcode0")
+	}},
 	{"no-schedulable-node", "", "uncordon w", func(s *site) { s.api.swap("nodes", `"taints":[]`, `"unschedulable":true`) }},
 	{"no-schedulable-node", "", "taint node w team:NoExecute-", func(s *site) {
 		s.api.swap("nodes", `"taints":[]`, `"taints":[{"key":"team","value":"a","effect":"NoExecute"}]`)

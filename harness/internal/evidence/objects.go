@@ -115,7 +115,7 @@ func PodStuck(p corev1.Pod) bool {
 
 // justFailed reports whether a pod that is not restarted, such as a Job's, failed a moment ago.
 func justFailed(p corev1.Pod, now time.Time) bool {
-	return p.Status.Phase == corev1.PodFailed && slices.ContainsFunc(Containers(p), func(s corev1.ContainerStatus) bool {
+	return p.Status.Phase == corev1.PodFailed && p.DeletionTimestamp == nil && slices.ContainsFunc(Containers(p), func(s corev1.ContainerStatus) bool {
 		return s.State.Terminated != nil && now.Sub(s.State.Terminated.FinishedAt.Time) < 5*time.Minute
 	})
 }
