@@ -4,11 +4,12 @@ package e2e
 
 import (
 	"bufio"
+	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -56,18 +57,26 @@ func timed(b *testing.B, name, mark string, args ...string) contender {
 		g.Expect(cmd.Start()).To(Succeed())
 		var log strings.Builder
 		for lines := bufio.NewScanner(progress); lines.Scan(); log.WriteString(lines.Text() + "\n") {
+			peakKiB = max(peakKiB, ownPeakKiB(cmd.Process.Pid))
 			if took == 0 && mark != "" && strings.Contains(lines.Text(), mark) {
 				took = time.Since(started)
 			}
 		}
 		g.Expect(cmd.Wait()).To(Succeed(), log.String())
-		peakKiB = max(peakKiB, cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
 		b.ReportMetric(float64(peakKiB)/1024, name+"-peak-MB")
 		if mark == "" {
 			return time.Since(started)
 		}
 		return took
 	}}
+}
+
+// ownPeakKiB leaves out the process's children, such as QEMU, which its rusage would count.
+func ownPeakKiB(pid int) (kiB int64) {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid)) // one that has ended counts as 0
+	_, peak, _ := strings.Cut(string(status), "VmHWM:")
+	_, _ = fmt.Sscan(peak, &kiB)
+	return kiB
 }
 
 // healthy is the step after the health gate, in which a new pod resolves a service's name.
