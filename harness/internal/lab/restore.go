@@ -3,10 +3,14 @@ package lab
 import (
 	"context"
 	"errors"
+	"time"
 
+	"github.com/unkind-lab/unkind/harness/internal/cluster"
 	"github.com/unkind-lab/unkind/harness/internal/install"
+	"github.com/unkind-lab/unkind/harness/internal/node"
 	"github.com/unkind-lab/unkind/harness/internal/progress"
 	"github.com/unkind-lab/unkind/harness/internal/provider"
+	"github.com/unkind-lab/unkind/harness/internal/wait"
 )
 
 // freezer is a provider that saves whole machines, memory and all. Without one, a checkpoint holds only
@@ -21,11 +25,30 @@ func (l *Lab) Save(ctx context.Context, c *Checkpoint, attempt *install.Attempt)
 	progress.Step(ctx, "saving a checkpoint")
 	return c.write(attempt, func(dir string) error {
 		if whole, can := l.manager.backends[l.Provider].(freezer); can {
+			if err := l.awaitTeardown(ctx); err != nil {
+				return err
+			}
 			l.Cluster.Disconnect()
 			return whole.Save(ctx, l.Spec, dir)
 		}
 		return l.kubeadm.Capture(ctx, dir)
 	})
+}
+
+// awaitTeardown lets the nodes finish taking down the gate's pods, which every copy of their memory would otherwise
+// do again. The runtime keeps a CNI result for each pod until its network is gone.
+func (l *Lab) awaitTeardown(ctx context.Context) error {
+	err := cluster.Each(ctx, l.Cluster.Members(), func(ctx context.Context, host cluster.Host) error {
+		return wait.Until(ctx, "the gate's pods to go", l.Cluster.Patience(10*time.Second), func(ctx context.Context) error {
+			_, err := node.Script(ctx, host.Node, `! grep -rqs '"K8S_POD_NAMESPACE","default"' /var/lib/cni/results`)
+			return err
+		})
+	})
+	// A scenario's setup may run pods of its own there, and the checkpoint is sound either way.
+	if timeout := new(*wait.Timeout); errors.As(err, timeout) {
+		return nil
+	}
+	return err
 }
 
 // Restore starts a lab from a copy of a checkpoint. setUp does for new machines what preceded the install.
