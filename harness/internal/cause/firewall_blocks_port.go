@@ -61,6 +61,9 @@ func firewallState(e *evidence.Evidence) []finding {
 				if len(o.blocks) == 0 {
 					f = f.as(likely)
 				}
+				if earlier, seen := byNode[o.at.Name]; seen && from == o.at { // a peer's failure says more than the node's own
+					f.summary = earlier.summary
+				}
 				byNode[o.at.Name] = f.on(o.at.Name)
 				d := door{o.at, p.Detail, toPort("tcp", p.Detail)}
 				if portOwners[p.Detail] == "etcd" && o.source.IsValid() { // etcd is opened to its members alone.

@@ -213,6 +213,18 @@ var faults = []struct {
 	{"etcd-quota-exceeded", "", "alarm disarm", func(s *site) { s.cp["etcd-health"] = `{"health":"false","reason":"ALARM NOSPACE"}` }},
 }
 
+func TestAClosedPortIsToldFromThePeersSide(t *testing.T) {
+	s := healthySite()
+	s.w["iptables-nft"] += "-A INPUT -p tcp --dport 10250 -j DROP\n"
+	s.cp.swap("probes", "192.0.2.2 10250 open", "192.0.2.2 10250 timeout")
+	s.w["probes"] += "tcp node 192.0.2.2 10250 timeout\n"
+	s.w[evidence.Manifests+"kube-apiserver.yaml"] = s.cp[evidence.Manifests+"kube-apiserver.yaml"]
+	found := firewallState(s.evidence())
+	if want := "cp cannot reach port 10250 of 192.0.2.2"; len(found) != 1 || found[0].summary != want {
+		t.Fatalf("got %+v, want %q", found, want)
+	}
+}
+
 func TestEachCauseOnNodes(t *testing.T) {
 	untested := IDs()
 	for _, fault := range faults {
