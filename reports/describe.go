@@ -55,7 +55,7 @@ func (f *facts) add(label, text string) {
 
 // trouble says why a run did not pass.
 func (s Scenario) trouble() (f facts) {
-	if s.Status != Passed {
+	if s.Status != Passed && !slices.ContainsFunc(s.Phases, func(p Phase) bool { return p.tells(s.Reason) }) {
 		f.add("reason", s.Reason)
 	}
 	for _, p := range s.Phases {
@@ -72,6 +72,11 @@ func (s Scenario) trouble() (f facts) {
 		f.add("after", s.After.Seen)
 	}
 	return f
+}
+
+// tells reports whether a run's reason is only the phase's own facts in a sentence.
+func (p Phase) tells(reason string) bool {
+	return p.Expected != "" && strings.HasPrefix(reason, p.Name+": expected "+p.Expected) && strings.HasSuffix(reason, p.Seen)
 }
 
 // caveats are what a reader must know before trusting the result.

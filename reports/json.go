@@ -3,12 +3,16 @@ package reports
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // Read loads results.json, or the one in a folder.
@@ -20,12 +24,15 @@ func Read(path string) (Results, error) {
 	if err != nil {
 		return Results{}, err
 	}
+	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
+		return Results{}, fmt.Errorf("%s: %w", path, err)
+	}
 	var r Results
-	err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &r)
+	err = json.Unmarshal(data, &r)
 	if r.Schema != ResultsSchema && (err == nil || r.Schema != "") {
 		return Results{}, fmt.Errorf("%s: the schema is %q, not %q", path, r.Schema, ResultsSchema)
 	} else if err != nil {
-		return Results{}, fmt.Errorf("%s: not the results of a run: %w", path, err)
+		return Results{}, fmt.Errorf("%s:%d: not the results of a run: %w", path, lineOf(err, data), err)
 	}
 	for _, s := range r.Scenarios {
 		if !slices.Contains(worstFirst, s.Status) {
@@ -33,6 +40,17 @@ func Read(path string) (Results, error) {
 		}
 	}
 	return r, nil
+}
+
+// lineOf finds a decoding error in the text. One that has no place is put on the first line.
+func lineOf(err error, data []byte) int {
+	var offset int64
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		offset = syntax.Offset
+	} else if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		offset = mismatch.Offset
+	}
+	return 1 + bytes.Count(data[:min(offset, int64(len(data)))], []byte("\n"))
 }
 
 // MarshalJSON names the schema, and writes every absent list as [].

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 )
 
 func TestWriteThenRead(t *testing.T) {
@@ -26,11 +28,27 @@ func TestWriteThenRead(t *testing.T) {
 	g.Expect(rendered(t, writeHTML, read)).To(Equal(rendered(t, writeHTML, mixedResults())))
 }
 
+func TestResultsOfVersion1OpenWholeHoweverTheyWereSaved(t *testing.T) {
+	g := NewWithT(t)
+	stored, err := os.ReadFile("../fixtures/v1/results.json")
+	g.Expect(err).NotTo(HaveOccurred())
+	for _, form := range []encoding.Encoding{unicode.UTF8, unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)} {
+		saved, err := form.NewEncoder().String(strings.ReplaceAll(string(stored), "\n", "\r\n"))
+		g.Expect(err).NotTo(HaveOccurred())
+		path := filepath.Join(t.TempDir(), "r.json")
+		g.Expect(os.WriteFile(path, []byte(saved), 0o644)).To(Succeed())
+		read, err := Read(path)
+		g.Expect(err).NotTo(HaveOccurred())
+		g.Expect(json.Marshal(read)).To(MatchJSON(stored))
+	}
+}
+
 func TestReadRefusesOtherFiles(t *testing.T) {
 	for text, want := range map[string]string{
 		`{"schema": "unkind.results/v2", "scenarios": {}}`: `the schema is "unkind.results/v2"`,
 		`{}`: "the schema is", `{"schema": "unkind.res`: "not the results of a run",
 		`{"schema": "unkind.results/v1", "scenarios": [{"status": "ok"}]}`: `unknown status "ok"`,
+		"{\"schema\": \"unkind.results/v1\",\n\n\"seconds\": \"long\"}":    "r.json:3: ", "{\n\"schema\" 1}": "r.json:2: ",
 	} {
 		g, path := NewWithT(t), filepath.Join(t.TempDir(), "r.json")
 		g.Expect(os.WriteFile(path, []byte(text), 0o644)).To(Succeed())
@@ -65,6 +83,14 @@ func runsWith(statuses ...Status) (r Results) {
 		r.Scenarios = append(r.Scenarios, Scenario{Name: "racy", Kubernetes: "v1.30.3", Attempt: i + 1, Status: status})
 	}
 	return r
+}
+
+func TestAReasonIsNotToldTwice(t *testing.T) {
+	g, s := NewWithT(t), failedRun("a", "v1.30.3")
+	s.Reason = "detect: expected swap-enabled on cp1, but saw: ip-forward-disabled on cp1"
+	g.Expect(s.trouble()).To(HaveExactElements(HaveField("Label", "phase"), HaveField("Label", "expected"), HaveField("Label", "seen")))
+	s.Reason += "\nalso: the lab would not go down"
+	g.Expect(s.trouble()).To(ContainElement(fact{"reason", s.Reason}))
 }
 
 func TestExitCode(t *testing.T) {

@@ -39,6 +39,12 @@ func isRecorded(s *scenario.Scenario) bool {
 
 // unpack returns one bundle of a recording.
 func unpack(g Gomega, path, name string) *evidence.Bundle {
+	bundle, err := evidence.Load(folderIn(g, path, name))
+	g.Expect(err).NotTo(HaveOccurred(), "the bundle %s", name)
+	return bundle
+}
+
+func folderIn(g Gomega, path, name string) fs.FS {
 	packed, err := os.ReadFile(path)
 	g.Expect(err).NotTo(HaveOccurred())
 	plain, err := zstd.NewReader(bytes.NewReader(packed), zstd.WithDecoderConcurrency(1))
@@ -53,9 +59,7 @@ func unpack(g Gomega, path, name string) *evidence.Bundle {
 	}
 	folder, err := fs.Sub(files, name)
 	g.Expect(err).NotTo(HaveOccurred())
-	bundle, err := evidence.Load(folder)
-	g.Expect(err).NotTo(HaveOccurred(), "the bundle %s", name)
-	return bundle
+	return folder
 }
 
 func confident(d reports.Diagnosis) (found []scenario.Finding) {
@@ -102,6 +106,16 @@ func TestEveryRecordingGivesItsFindings(t *testing.T) {
 			expectExactly(g, d, s.Findings, "the archive, as `unkind diagnose` reads it")
 		})
 	}
+}
+
+func TestABundleOfVersion1OpensWhole(t *testing.T) {
+	g, path, again := NewWithT(t), filepath.Join(checkout, "fixtures", "v1", "bundles.tar.zst"), t.TempDir()
+	bundle := unpack(g, path, "broken")
+	expectExactly(g, cause.Diagnose(bundle.Evidence()), []scenario.Finding{{ID: "ip-forward-disabled", Node: "cp1"}}, path)
+	g.Expect(bundle.Save(again)).To(Succeed())
+	stored, err := pack(folderIn(g, path, "broken"))
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(pack(os.DirFS(again))).To(Equal(stored))
 }
 
 func TestEveryScenarioIsRecorded(t *testing.T) {

@@ -229,6 +229,18 @@ func TestUndoAfterACrashAtAnyCommand(t *testing.T) {
 	}
 }
 
+func TestAJournalOfVersion1UndoesEveryKindOfStep(t *testing.T) {
+	h := newHost(t, everyKind)
+	before := h.tree()
+	h.Expect(h.apply(h.everyStep()...)).To(HaveLen(7))
+	stored, err := os.ReadFile("../../../fixtures/v1/journal.json")
+	h.Expect(err).NotTo(HaveOccurred())
+	here := strings.NewReplacer("/srv/example", h.dir, `"0:0"`, fmt.Sprintf(`"%d:%d"`, os.Getuid(), os.Getgid()))
+	h.Expect(os.WriteFile(h.journal, []byte(here.Replace(string(stored))), 0o600)).To(Succeed())
+	h.Expect(h.undo(UndoOptions{})).To(HaveLen(7))
+	h.Expect(h.tree()).To(Equal(before))
+}
+
 func TestOpenJournalRefusesOtherFiles(t *testing.T) {
 	h := newHost(t, `echo '{"schema":"unkind.journal/v2"}' > a; echo '{"schema":' > b`)
 	for _, name := range strings.Fields("a b missing") {
