@@ -65,11 +65,11 @@ func signalAt(t *testing.T, signal os.Signal, mark string, args ...string) (exit
 	return cmd.ProcessState.ExitCode()
 }
 
-// footprint is what a lab would add to the machine.
+// footprint is what a lab would add to the machine. It leaves out zombies, which hold nothing and go when init gets to them.
 func footprint(t *testing.T) string {
 	t.Helper()
 	return program(t, 0, "bash", "-c", `
-		echo processes; cat /proc/[0-9]*/comm 2>/dev/null | grep -E '^(docker|containerd|kube|etcd|coredns|systemd$|gateway|slirp|unkind$)' | sort | uniq -c
+		echo processes; cat /proc/[0-9]*/stat 2>/dev/null | sed -n 's/^[0-9]* (\(.*\)) [^Z] .*/\1/p' | grep -E '^(docker|containerd|kube|etcd|coredns|systemd$|gateway|slirp|unkind$)' | sort | uniq -c
 		echo mounts $(wc -l </proc/self/mountinfo)
 		echo namespaces $(readlink /proc/[0-9]*/ns/{net,mnt,pid} 2>/dev/null | sort -u | wc -l)
 		echo cgroups $(find /sys/fs/cgroup -type d -path '*/unkind*' | wc -l)
