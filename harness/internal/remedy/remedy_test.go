@@ -62,7 +62,7 @@ func (h host) undo(o UndoOptions) ([]reports.Change, error) {
 
 func sum(content string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(content))) }
 
-const everyKind = `printf 'old\0\377' > plain; chmod 640 plain; echo real > real; ln -s real link; ln -s nowhere dangling
+const everyKind = `printf 'old\0\377' > plain; chmod 640 plain; echo real > real; chmod 644 real; ln -s real link; ln -s nowhere dangling
 ln -s real doomed-link; echo key > doomed; chmod 4750 doomed`
 
 func (h host) everyStep() []reports.Step {
@@ -235,7 +235,8 @@ func TestAJournalOfVersion1UndoesEveryKindOfStep(t *testing.T) {
 	h.Expect(h.apply(h.everyStep()...)).To(HaveLen(7))
 	stored, err := os.ReadFile("../../../fixtures/v1/journal.json")
 	h.Expect(err).NotTo(HaveOccurred())
-	here := strings.NewReplacer("/srv/example", h.dir, `"0:0"`, fmt.Sprintf(`"%d:%d"`, os.Getuid(), os.Getgid()))
+	here := strings.NewReplacer("example-host", h.nodes[0].Name(), "/srv/example", h.dir,
+		`"0:0"`, fmt.Sprintf(`"%d:%d"`, os.Getuid(), os.Getgid()))
 	h.Expect(os.WriteFile(h.journal, []byte(here.Replace(string(stored))), 0o600)).To(Succeed())
 	h.Expect(h.undo(UndoOptions{})).To(HaveLen(7))
 	h.Expect(h.tree()).To(Equal(before))
