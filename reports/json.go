@@ -32,7 +32,7 @@ func Read(path string) (Results, error) {
 	if r.Schema != ResultsSchema && (err == nil || r.Schema != "") {
 		return Results{}, fmt.Errorf("%s: the schema is %q, not %q", path, r.Schema, ResultsSchema)
 	} else if err != nil {
-		return Results{}, fmt.Errorf("%s:%d: not the results of a run: %w", path, lineOf(err, data), err)
+		return Results{}, fmt.Errorf("%s%s: not the results of a run: %w", path, lineOf(err, data), err)
 	}
 	for _, s := range r.Scenarios {
 		if !slices.Contains(worstFirst, s.Status) {
@@ -42,15 +42,17 @@ func Read(path string) (Results, error) {
 	return r, nil
 }
 
-// lineOf finds a decoding error in the text. One that has no place is put on the first line.
-func lineOf(err error, data []byte) int {
+// lineOf gives ":LINE" for a decoding error that has a place in the text.
+func lineOf(err error, data []byte) string {
 	var offset int64
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		offset = syntax.Offset
 	} else if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		offset = mismatch.Offset
+	} else {
+		return ""
 	}
-	return 1 + bytes.Count(data[:min(offset, int64(len(data)))], []byte("\n"))
+	return fmt.Sprint(":", 1+bytes.Count(data[:min(offset, int64(len(data)))], []byte("\n")))
 }
 
 // MarshalJSON names the schema, and writes every absent list as [].

@@ -48,6 +48,7 @@ func TestReadRefusesOtherFiles(t *testing.T) {
 		`{"schema": "unkind.results/v2", "scenarios": {}}`: `the schema is "unkind.results/v2"`,
 		`{}`: "the schema is", `{"schema": "unkind.res`: "not the results of a run",
 		`{"schema": "unkind.results/v1", "scenarios": [{"status": "ok"}]}`: `unknown status "ok"`,
+		`{"schema": "unkind.results/v1", "started": "noon"}`:               `r.json: not the results of a run: parsing time "noon"`,
 		"{\"schema\": \"unkind.results/v1\",\n\n\"seconds\": \"long\"}":    "r.json:3: ", "{\n\"schema\" 1}": "r.json:2: ",
 	} {
 		g, path := NewWithT(t), filepath.Join(t.TempDir(), "r.json")
