@@ -44,7 +44,7 @@ func (l *Lab) awaitTeardown(ctx context.Context) error {
 			return err
 		})
 	})
-	// A scenario's setup may run pods of its own there, and the checkpoint is sound either way.
+	// The wait only saves time later: the checkpoint is sound either way.
 	if timeout := new(*wait.Timeout); errors.As(err, timeout) {
 		return nil
 	}

@@ -12,5 +12,6 @@ symptoms:
         kubectl run $pod --image unkind.test/busybox:1 --restart Never -- sleep 1$RANDOM
         kubectl wait pod $pod --for condition=Ready --timeout 20s
         cat /proc/"$(pgrep --newest --full '^sleep 1[0-9]+$')"/cgroup
-      output: 'containerd\.service/kubepods'
+      # systemd's slice:prefix:name, taken for the name of one folder
+      output: 'kubepods[^/]*\.slice:cri-containerd:'
 findings: [{id: cgroup-driver-mismatch, node: cp1}]
