@@ -110,3 +110,21 @@ func TestASpareThatDiedIsMadeAgain(t *testing.T) {
 		g.Expect(after.Phases[0].Seconds).To(BeNumerically(">=", 60))
 	})
 }
+
+// listener keeps each line of output, with the time at which it came.
+type listener struct {
+	unwatched
+	lines map[string][]time.Time
+}
+
+func (l listener) Output(line string) { l.lines[line] = append(l.lines[line], time.Now()) }
+
+func TestAWrongGuessShowsWhatIsSeenLongBeforeItFails(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, w, heard := NewWithT(t), startWatching(t, failsSteadily), listener{lines: map[string][]time.Time{}}
+		guess := parse(t, "symptoms: [{command: {run: status, fails: true, output: timeout}}]")
+		job := &Job{Request: Request{Scenario: guess}, Provider: "kind", broken: fakeBlueprint()}
+		g.Expect(w.Run(t.Context(), Try{Job: job}, heard).Status).To(Equal(reports.Failed))
+		g.Expect(heard.lines["seen so far: refused"]).To(HaveExactElements(BeTemporally("<", time.Now().Add(-80*time.Second))))
+	})
+}

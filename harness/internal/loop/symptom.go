@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
@@ -187,7 +188,26 @@ func (t *trial) awaitSymptoms(ctx context.Context) ([]check.Sight, error) {
 	if t.round.Remedy.Auto && t.Goal != Symptom { // the finding will show that the cause stands, however long it took to make
 		began = time.Now()
 	}
-	return t.newWatch().Appear(ctx, t.bench.Scene, began)
+	watch := t.newWatch()
+	if t.runner.Standby != nil || t.On != nil {
+		watch.Waiting = showSights(ctx)
+	}
+	return watch.Appear(ctx, t.bench.Scene, began)
+}
+
+// showSights tells a user who is guessing at a check what it sees, so that they need not wait for it to fail.
+func showSights(ctx context.Context) func(*check.Miss) {
+	var last check.Miss
+	var shown time.Time
+	return func(miss *check.Miss) {
+		if miss.Expected == last.Expected && (miss.Seen == last.Seen || time.Since(shown) < 15*time.Second) {
+			return
+		}
+		last, shown = *miss, time.Now()
+		for line := range strings.SplitSeq(redact.Text("seen so far: "+miss.Seen), "\n") {
+			progress.Output(ctx, line)
+		}
+	}
 }
 
 func (t *trial) staysHealthy(ctx context.Context) error { return check.Healthy(ctx, t.bench.Scene) }

@@ -50,6 +50,9 @@ func (w *Watch) Appear(ctx context.Context, scene Scene, began time.Time) (sight
 		earlier := w.symptoms[:slices.Index(w.symptoms, s)]
 		waits := slices.ContainsFunc(earlier, func(other *symptom) bool { return other.shown.IsZero() })
 		if s.nature() != attempt && !s.hopeless(scene) && (waits || time.Since(progressed) < s.limit(scene)) {
+			if w.Waiting != nil && !waits && time.Since(progressed) >= scene.Cluster.Patience(moment) {
+				w.Waiting(s.miss(s.String()))
+			}
 			return lookAgain, nil
 		}
 		miss := s.miss(s.String())

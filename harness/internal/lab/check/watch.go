@@ -27,7 +27,11 @@ const blur = 1100 * time.Millisecond
 
 // Watch follows the symptoms of a round from the fault to the recovery. What it learns of them while the lab is
 // broken decides what their absence means later.
-type Watch struct{ symptoms []*symptom }
+type Watch struct {
+	symptoms []*symptom
+	// Waiting, if set, hears of each look at a symptom that is slow to appear.
+	Waiting func(*Miss)
+}
 
 // symptom is one check with all that is known of it.
 type symptom struct {
