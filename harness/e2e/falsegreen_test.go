@@ -13,22 +13,22 @@ import (
 const falseGreen = "testdata/false-green/"
 
 func TestARemedyThatDoesNothingFails(t *testing.T) {
-	outsideCI(t)
+	sideBySide(t)
 	NewWithT(t).Expect(results(t, 1, "run", falseGreen+"event-noop-remedy.yaml")[0].Reason).To(MatchRegexp("^recovery: .*has not recovered"))
 }
 
 func TestASlowSymptomIsNotTakenForFixed(t *testing.T) {
-	outsideCI(t)
+	sideBySide(t)
 	NewWithT(t).Expect(results(t, 1, "run", falseGreen+"slow-symptom.yaml", "--expect", "fixed")[0].Reason).To(ContainSubstring("app is Failed"))
 }
 
 func TestAMisspeltCheckIsAnError(t *testing.T) {
-	outsideCI(t)
+	sideBySide(t)
 	NewWithT(t).Expect(results(t, 3, "run", falseGreen+"typo-symptom.yaml", "--expect", "fixed")[0].Reason).To(ContainSubstring("no command kubctl"))
 }
 
 func TestVerifyJudgesTheSubjectOfAnEvent(t *testing.T) {
-	outsideCI(t)
+	sideBySide(t)
 	g, dir := NewWithT(t), t.TempDir()
 	const start = "#!/bin/sh\nkubectl run addon --image unkind.test/busybox:1 "
 	const before = "deploy=" + falseGreen + "deploy.sh"
@@ -41,7 +41,7 @@ func TestVerifyJudgesTheSubjectOfAnEvent(t *testing.T) {
 }
 
 func TestAnUnreadyAPIServerIsNoFix(t *testing.T) {
-	outsideCI(t)
+	sideBySide(t)
 	ended := results(t, 1, "verify", falseGreen+"anon-auth-wait.yaml", "--before", "kubeadm=v1.32.3", "--after", "kubeadm=v1.33.4")[0]
 	g := NewWithT(t)
 	g.Expect(ended.Reason).To(MatchRegexp("kube-apiserver-cp1 .*not ready"))
@@ -49,6 +49,6 @@ func TestAnUnreadyAPIServerIsNoFix(t *testing.T) {
 }
 
 func TestSkipPhasesIsFixed(t *testing.T) {
-	outsideCI(t)
+	sideBySide(t)
 	results(t, 0, "verify", falseGreen+"skip-phases.yaml", "--before", "kubeadm=v1.31.4", "--after", "kubeadm=v1.32.3")
 }

@@ -81,3 +81,10 @@ func outsideCI(t *testing.T) {
 		t.Skip("too long for CI; make e2e-all runs it")
 	}
 }
+
+// sideBySide is for a long test that mostly waits, and that counts nothing on the host.
+func sideBySide(t *testing.T) {
+	t.Helper()
+	outsideCI(t)
+	t.Parallel()
+}

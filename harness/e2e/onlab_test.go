@@ -45,7 +45,7 @@ remedy: {run: kubectl -n kube-system scale deployment coredns --replicas 2}
 }
 
 func TestAFailedControlIsKeptAndItsInstallerRerun(t *testing.T) {
-	outsideCI(t)
+	sideBySide(t)
 	g, dir := NewWithT(t), t.TempDir()
 	write(t, dir, "install.sh", "echo a typo; exit 7")
 	file := write(t, dir, "s.yaml", head+`name: failed-control
@@ -65,7 +65,7 @@ symptoms: [{file: {path: /fault, exists: true}}]
 
 // The symptom is absent only where all that the installer and the setup did is there, so each control proves it.
 func TestACheckpointHoldsWhatAnOwnInstallerDid(t *testing.T) {
-	outsideCI(t)
+	sideBySide(t)
 	g, dir := NewWithT(t), t.TempDir()
 	const all = `test -e /opt/made -a -e /tmp/made -a ! -e /etc/issue; sysctl -n net.ipv4.tcp_keepalive_time | grep -qx 77
 		ip route | grep -q ^203.0.113.0; iptables -S | grep -q 4242; nft list table inet own; systemctl is-active own
@@ -96,7 +96,7 @@ symptoms: [{command: {run: bash -e /opt/installer/all.sh, fails: true}}]
 }
 
 func TestANodeHasItsOwnKubeletAndARemedySwapsIt(t *testing.T) {
-	outsideCI(t)
+	sideBySide(t)
 	file := write(t, t.TempDir(), "s.yaml", head+`name: own-kubelet
 environment:
   nodes:

@@ -20,7 +20,7 @@ func TestAKilledShardDoesNotMergeGreen(t *testing.T) {
 }
 
 func TestAMatrixMayLeaveOutAVersion(t *testing.T) {
-	outsideCI(t)
+	sideBySide(t)
 	file := write(t, t.TempDir(), "old-only.yaml",
 		`{apiVersion: unkind/v1, kind: Scenario, name: old-only, summary: old, healthy: true, versions: "<1.31"}`)
 	NewWithT(t).Expect(results(t, 0, "run", file, "--kubernetes", "1.30,1.34", "--fail-on-skip=false")).

@@ -15,7 +15,7 @@ import (
 const kubeadmBug = "localhost-ipv6-only"
 
 func TestKubeadmVerdicts(t *testing.T) {
-	outsideCI(t)
+	sideBySide(t)
 	NewWithT(t).Expect(verdicts(results(t, 1, "verify", kubeadmBug,
 		"--case", "the-fix,1.30,kubeadm=v1.30.1,kubeadm=v1.30.2",
 		"--case", "too-early,1.30,kubeadm=v1.30.0,kubeadm=v1.30.1",
@@ -24,20 +24,20 @@ func TestKubeadmVerdicts(t *testing.T) {
 }
 
 func TestKubeadmStaysFixed(t *testing.T) {
-	outsideCI(t)
+	sideBySide(t)
 	results(t, 0, "run", kubeadmBug, "--expect", "fixed", "--artifact", "kubeadm=v1.30.2")
 	results(t, 1, "run", kubeadmBug, "--expect", "fixed", "--artifact", "kubeadm=v1.30.1")
 }
 
 func TestBisectKubeadmReleases(t *testing.T) {
-	outsideCI(t)
+	sideBySide(t)
 	said := unkind(t, 0, "bisect", kubeadmBug, "--releases", "kubeadm=v1.30.1,v1.30.2,v1.30.3", "--out", t.TempDir())
 	t.Log("\n" + said)
 	NewWithT(t).Expect(said).To(HaveSuffix("Fixed by kubeadm v1.30.2\n"))
 }
 
 func TestVerifyCatchesTheBranchWithoutTheFix(t *testing.T) {
-	outsideCI(t)
+	sideBySide(t)
 	repo := newRepository(t)
 	args := []string{"verify", "testdata/branches.yaml", "--artifact", "setup=" + repo.dir + "@start"}
 	for minor, script := range map[string]string{"1.29": fix, "1.30": "echo ready", "1.34": fix} {
@@ -50,7 +50,7 @@ func TestVerifyCatchesTheBranchWithoutTheFix(t *testing.T) {
 }
 
 func TestBisectFindsAPlantedCommit(t *testing.T) {
-	outsideCI(t)
+	sideBySide(t)
 	repo := newRepository(t)
 	repo.commit("Say so", "echo ready")
 	repo.commit("Turn forwarding on", fix)
