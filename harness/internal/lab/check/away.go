@@ -52,7 +52,7 @@ func (w *Watch) StayAway(ctx context.Context, scene Scene, candidate Candidate) 
 			return "", nil
 		}
 		if s.nature() == attempt {
-			return firstLine(s.last.Seen), nil
+			return "it went otherwise: " + firstLine(s.last.Seen), nil
 		}
 		s.calmed = s.calmed || s.quiet >= scene.Cluster.Patience(moment)
 		return s.after(s.timeToProve(scene)), nil

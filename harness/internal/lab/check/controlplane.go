@@ -7,6 +7,7 @@ import (
 	"net"
 	"strconv"
 	"strings"
+	"time"
 
 	v1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -14,7 +15,24 @@ import (
 
 	"github.com/unkind-lab/unkind/harness/internal/cluster"
 	"github.com/unkind-lab/unkind/harness/internal/node"
+	"github.com/unkind-lab/unkind/harness/internal/wait"
 )
+
+// awaitControlPlane waits apart from the rest of the gate, so that no more pods are started for it.
+// It names the pod that is not ready, whichever time limit ends the wait.
+func awaitControlPlane(ctx context.Context, c *cluster.Cluster, api corev1.CoreV1Interface) (unready error) {
+	err := wait.Until(ctx, "the control plane", c.Patience(20*time.Second), func(ctx context.Context) error {
+		err := readyControlPlane(ctx, c, api)
+		if unready == nil || ctx.Err() == nil {
+			unready = err
+		}
+		return err
+	})
+	if err == nil {
+		return nil
+	}
+	return unready
+}
 
 // readyControlPlane wants each control-plane pod Ready. A control plane that runs as services has none.
 func readyControlPlane(ctx context.Context, c *cluster.Cluster, api corev1.CoreV1Interface) error {

@@ -101,14 +101,7 @@ func tryHealth(ctx context.Context, c *cluster.Cluster, api corev1.CoreV1Interfa
 	if _, err = readyNodes(ctx, api, len(c.Members())); err != nil {
 		return err
 	}
-	// This wait is apart from the rest, so that no more pods are started for it.
-	err = wait.Until(ctx, "the control plane", c.Patience(20*time.Second), func(ctx context.Context) error {
-		return readyControlPlane(ctx, c, api)
-	})
-	if timeout := new(*wait.Timeout); errors.As(err, timeout) {
-		return (*timeout).Last
-	}
-	return err
+	return awaitControlPlane(ctx, c, api)
 }
 
 func readyNodes(ctx context.Context, api corev1.CoreV1Interface, least int) ([]string, error) {
