@@ -36,7 +36,7 @@ func repaired(t *testing.T, scenario, node, script string) string {
 	ended, err := reports.Read(out)
 	g.Expect(err).NotTo(HaveOccurred())
 	lab := ended.Scenarios[0].Lab
-	g.Expect(on(t, lab, node, "containerd --version")).To(ContainSubstring(" 2."))
+	g.Expect(on(t, lab, node, "containerd --version")).To(ContainSubstring(" v2."))
 	for path, settings := range keptSettings {
 		content := on(t, lab, node, "cat "+path)
 		for _, setting := range settings {

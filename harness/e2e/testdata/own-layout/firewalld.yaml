@@ -18,7 +18,8 @@ environment:
         firewall-cmd --permanent --add-port=10250/tcp --add-port=9100/tcp
         firewall-cmd --permanent --zone=trusted --add-source=10.244.0.0/16
         firewall-cmd --permanent --new-policy=pods
-        firewall-cmd --permanent --policy=pods --add-ingress-zone=public --add-egress-zone=trusted
+        firewall-cmd --permanent --policy=pods --add-ingress-zone=public
+        firewall-cmd --permanent --policy=pods --add-egress-zone=trusted
         firewall-cmd --permanent --policy=pods --set-target=ACCEPT
         firewall-cmd --reload
     - {role: all, run: layout}
