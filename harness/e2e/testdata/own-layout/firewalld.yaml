@@ -4,13 +4,11 @@ name: own-layout-firewalld
 summary: firewalld has lost the kubelet's port
 environment:
   runtime: containerd@2
-  packages: [firewalld]
   nodes:
     - {name: cp1, role: control-plane}
-    - {name: worker1, role: worker}
+    - {name: worker1, role: worker, packages: [firewalld]}
   files: [{path: /usr/local/bin/layout, from: layout.sh, mode: "0755"}]
   setup:
-    - {when: before-install, node: cp1, run: systemctl disable --now firewalld}
     - when: before-install
       node: worker1
       run: |
