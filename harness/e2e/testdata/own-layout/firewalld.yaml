@@ -12,7 +12,8 @@ environment:
     - when: before-install
       node: worker1
       run: |
-        systemctl start firewalld
+        systemctl is-system-running --wait || true
+        systemctl restart firewalld
         firewall-cmd --permanent --add-port=10250/tcp --add-port=9100/tcp
         firewall-cmd --permanent --zone=trusted --add-source=10.244.0.0/16
         firewall-cmd --permanent --new-policy=pods
