@@ -21,6 +21,9 @@ func WithKubernetes(version string) Option { return func(s *settings) { s.kubern
 // WithProvider runs on "kind" or "libvirt", in place of the scenario's provider.
 func WithProvider(name string) Option { return func(s *settings) { s.Provider = name } }
 
+// WithCNI runs on a pod network, such as "flannel". A scenario that is about another is skipped.
+func WithCNI(name string) Option { return func(s *settings) { s.CNI = name } }
+
 // WithArtifact takes a part, such as "kubeadm", from a source: a version, a file, or a checkout with an optional @ref.
 // The control gets it too.
 func WithArtifact(name, source string) Option {
@@ -87,6 +90,9 @@ func settingsOf(options []Option) (settings, error) {
 	}
 	if !slices.Contains([]string{"", "kind", "libvirt"}, s.Provider) {
 		return s, fmt.Errorf("there is no provider %q: use kind or libvirt", s.Provider)
+	}
+	if err := scenario.CheckCNIOption(s.CNI); err != nil {
+		return s, err
 	}
 	s.Artifacts = s.sources(s.artifacts)
 	if s.loadInstaller != nil {

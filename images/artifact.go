@@ -103,3 +103,9 @@ func (c *Cache) Download(ctx context.Context, d Download, allowed bool) (Artifac
 
 // Downloaded reports whether Download can do without the network.
 func (c *Cache) Downloaded(d Download) bool { return artifact.Download(d).Cached(c.entries()) }
+
+// AptRepository returns a folder to be served as a flat apt repository, with Debian's packages for a node and all that they depend on.
+func (c *Cache) AptRepository(ctx context.Context, packages []string) (Artifact, error) {
+	dir, part, err := c.recipes().AptRepository(ctx, packages)
+	return Artifact{Path: dir, Kind: Folder, Part: part}, err
+}

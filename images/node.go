@@ -16,6 +16,8 @@ type NodeSpec struct {
 	Kubernetes string
 	// Runtime is containerd, with a version such as containerd@2 or without. The default follows Kubernetes.
 	Runtime string
+	// PodNetwork is flannel, with a version such as flannel@v0.28.11 or without, for a node that holds its image and plugin.
+	PodNetwork string `json:",omitempty"`
 	// Packages are further Debian packages.
 	Packages []string
 	// Releases are further Kubernetes versions. Their programs are put in /opt/kubernetes/VERSION, where VERSION
@@ -36,7 +38,7 @@ func Versions() []string { return slices.Clone(pins.Get().Kubernetes) }
 
 // Node returns the root file system of a node. Neither containerd nor kubelet is enabled in it.
 func (c *Cache) Node(ctx context.Context, spec NodeSpec) (RootFS, error) {
-	return asRootFS(c.recipes().Node(ctx, spec.Kubernetes, spec.Runtime, spec.Packages, spec.Releases))
+	return asRootFS(c.recipes().Node(ctx, spec.Kubernetes, spec.Runtime, spec.PodNetwork, spec.Packages, spec.Releases))
 }
 
 // Gateway returns a bare node that runs the program, as /usr/local/bin/NAME, under an enabled NAME.service.

@@ -100,6 +100,9 @@ func (s Scenario) caveats() (f facts) {
 	if s.Egress {
 		f.add("egress", egressStamp)
 	}
+	for _, request := range s.Unanswered {
+		f.add("refused", request.URL+": "+request.Why)
+	}
 	return f
 }
 

@@ -73,6 +73,8 @@ type Scenario struct {
 	Detector  *Detector `json:"detector,omitempty"`
 	// Egress is true when --allow-egress opened the lab's seal.
 	Egress bool `json:"egress,omitempty"`
+	// Unanswered are the requests to mirrored hosts that the gateway refused.
+	Unanswered []Request `json:"unanswered,omitempty"`
 	// NoControl is true for a run on a lab that was already up. Its status is that of its checks, and no verdict.
 	NoControl bool `json:"noControl,omitempty"`
 	// Warm is true when the lab started from a checkpoint.
@@ -175,3 +177,9 @@ const (
 	FixedWhen  Gate = "fixedWhen"
 	NoGate     Gate = "none"
 )
+
+// Request is an address, or a host, that a lab asked for in vain.
+type Request struct {
+	URL string `json:"url"`
+	Why string `json:"why"`
+}

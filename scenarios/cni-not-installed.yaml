@@ -4,6 +4,8 @@ name: cni-not-installed
 summary: the node has no CNI configuration, and is NotReady
 source: https://github.com/jonlangemak/ansible_kubernetes/issues/6
 tags: [cni]
+environment:
+  cni: bridge
 faults:
   - run: rm /etc/cni/net.d/*; systemctl restart containerd
 symptoms:

@@ -4,6 +4,8 @@ name: pod-ip-exhausted
 summary: leases of sandboxes that are long gone fill the pod range
 source: https://github.com/tarantool/tarantool-operator/issues/86
 tags: [ci-unmended, cni]
+environment:
+  cni: bridge
 faults:
   # What a runtime leaks when it loses its sandboxes in a crash: an ADD with no DEL.
   - run: |

@@ -99,7 +99,8 @@ func describeNodes(nodes []images.NodeSpec) string {
 		if node.Kubernetes == "" {
 			name = "a bare node"
 		}
-		if extra := strings.Fields(node.Runtime + " " + strings.Join(slices.Concat(node.Releases, node.Packages), " ")); len(extra) > 0 {
+		held := slices.Concat([]string{node.Runtime, node.PodNetwork}, node.Releases, node.Packages)
+		if extra := strings.Fields(strings.Join(held, " ")); len(extra) > 0 {
 			name += " (with " + strings.Join(extra, ", ") + ")"
 		}
 		names = append(names, name)

@@ -29,6 +29,7 @@ func (f *labFlags) register(cmd *cobra.Command, out string) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.Provider, "provider", "", "run on `kind|libvirt`, whatever the scenario says")
 	flags.StringVar(&f.Runtime, "runtime", "", "run on this `runtime`, such as containerd@2, whatever the scenario says")
+	flags.StringVar(&f.CNI, "cni", "", "run on this pod `network`, such as flannel; a scenario that is about another is skipped")
 	flags.StringArrayVar(&f.artifacts, "artifact", nil, "`NAME=SOURCE`: a version, a binary, an image archive, or a checkout with an optional @ref")
 	flags.StringArrayVar(&f.builds, "build", nil, "`NAME=COMMAND` that builds an artifact in a copy of its checkout")
 	flags.StringArrayVar(&f.outputs, "build-output", nil, "`NAME=PATH` at which that command leaves it")
@@ -52,6 +53,9 @@ func (f *labFlags) options() (options loop.Options, err error) {
 	}
 	if err := scenario.CheckRuntime(f.Runtime); err != nil {
 		return options, fmt.Errorf("--runtime: %w", err)
+	}
+	if err := scenario.CheckCNIOption(f.CNI); err != nil {
+		return options, fmt.Errorf("--cni: %w", err)
 	}
 	if options.Artifacts, err = f.sources("--artifact", f.artifacts); err == nil && f.installer != "" {
 		options.Installer, err = scenario.LoadInstaller(f.installer)

@@ -75,7 +75,7 @@ func newRunCommand() *cobra.Command {
 var excludes = map[string][]string{
 	"watch": {"lab", "all", "tag", "without-tag", "shard", "repeat"},
 	"lab": {"all", "tag", "without-tag", "shard", "repeat", "expect", "placebo", "detector", "kubernetes", "provider", "runtime",
-		"allow-egress"},
+		"cni", "allow-egress"},
 }
 
 func (f *runFlags) check(cmd *cobra.Command) error {

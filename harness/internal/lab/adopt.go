@@ -15,7 +15,7 @@ import (
 )
 
 func (b *Blueprint) shape() string {
-	return digest(Blueprint{Spec: b.Spec, Members: b.Members, Patches: b.Patches, Setup: b.Setup, NoCNI: b.NoCNI})
+	return digest(Blueprint{Spec: b.Spec, Members: b.Members, Patches: b.Patches, Setup: b.Setup, NoCNI: b.NoCNI, Network: b.Network})
 }
 
 func (b *Blueprint) files() string {
@@ -51,6 +51,9 @@ func (m *Manager) Adopt(ctx context.Context, record Record, b *Blueprint) (*Lab,
 	if err == nil {
 		l.attach(machines)
 		err = l.refresh(ctx)
+	}
+	if err == nil {
+		err = l.startRecording(ctx)
 	}
 	if err != nil {
 		return nil, errors.Join(err, l.owner.Close())

@@ -14,6 +14,7 @@ import (
 
 	"github.com/unkind-lab/unkind/harness/internal/cluster"
 	"github.com/unkind-lab/unkind/harness/internal/lab/gateway"
+	"github.com/unkind-lab/unkind/harness/internal/lab/mirror"
 	"github.com/unkind-lab/unkind/harness/internal/lab/provider"
 	"github.com/unkind-lab/unkind/harness/internal/scenario"
 	"github.com/unkind-lab/unkind/images"
@@ -25,6 +26,8 @@ type Order struct {
 	Environment scenario.Environment
 	// Dir is where the scenario's relative paths start.
 	Dir string
+	// Lock is the path of the scenario's lock file.
+	Lock string
 	// Installer's files are absolute paths.
 	Installer *scenario.Installer
 	// Artifacts override the environment's.
@@ -49,10 +52,16 @@ type Blueprint struct {
 	// Containerd is the version of the runtime, or empty when an artifact has replaced it.
 	Containerd string
 	NoCNI      bool
-	Uploads    []cluster.Upload
+	// Network is the manifest of a pod network that takes the place of the bridge.
+	Network string `json:",omitempty"`
+	Uploads []cluster.Upload
 	// Replacements holds what actions swap in. Only those of the setup are part of the key.
 	Replacements map[string][]cluster.Upload `json:"-"`
 	Stock        gateway.Stock
+	// Mirror is in the key by what it has put in Stock.
+	Mirror mirror.Mirror `json:"-"`
+	// Apt is true when Stock has an apt repository.
+	Apt bool `json:",omitempty"`
 	// Artifacts are the parts that came from a source of their own, by name. Parts are all of them.
 	Artifacts map[string]reports.Part
 	Parts     []reports.Part
@@ -94,13 +103,16 @@ func (b *Blueprint) PodImages() (archives []string) {
 func Draw(ctx context.Context, cache *images.Cache, order Order) (*Blueprint, error) {
 	env := order.Environment
 	b := &Blueprint{
-		Provider: env.Provider, Kubernetes: env.Kubernetes, Patches: env.Patches, Setup: env.Setup, NoCNI: env.CNI == "none",
+		Provider: env.Provider, Kubernetes: env.Kubernetes, Patches: env.Patches, Setup: env.Setup, NoCNI: env.CNI == scenario.NoCNI,
 		Spec:      provider.Spec{Family: provider.Family(env.IPFamily), AllowEgress: order.AllowEgress},
 		Artifacts: map[string]reports.Part{},
 	}
 	d := drafter{cache: cache, order: order, blueprint: b}
 	// Sources go first, so that a bad one is named before minutes of building.
 	if err := d.sources(ctx); err != nil {
+		return nil, err
+	}
+	if err := d.outside(ctx); err != nil {
 		return nil, err
 	}
 	builds, building := errgroup.WithContext(ctx)
@@ -113,6 +125,9 @@ func Draw(ctx context.Context, cache *images.Cache, order Order) (*Blueprint, er
 		return nil, err
 	}
 	if err := d.release(ctx); err != nil {
+		return nil, err
+	}
+	if err := d.podNetwork(); err != nil {
 		return nil, err
 	}
 	parts := map[string]reports.Part{}

@@ -50,9 +50,10 @@ type manifest struct {
 func (b *Blueprint) savedWhole() bool { return b.Installer != nil || b.NoCNI }
 
 // Checkpoint waits its turn at a blueprint's checkpoint; Unlock ends the turn. It returns nil for a lab that cannot
-// have one: one with a way out, one on a cloud image, and one whose checkpoint was refused.
+// have one: one with a way out, one that records downloads, one on a cloud image, and one whose checkpoint was refused.
 func (m *Manager) Checkpoint(ctx context.Context, b *Blueprint) (*Checkpoint, error) {
-	if b.Spec.AllowEgress || slices.ContainsFunc(b.Spec.Machines, func(m provider.Machine) bool { return m.CloudImage != "" }) {
+	if b.Spec.AllowEgress || b.records() ||
+		slices.ContainsFunc(b.Spec.Machines, func(m provider.Machine) bool { return m.CloudImage != "" }) {
 		return nil, nil
 	}
 	c, keyed := &Checkpoint{Whole: b.savedWhole(), life: checkpointLife}, *b

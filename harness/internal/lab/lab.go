@@ -32,6 +32,8 @@ type Lab struct {
 	kubeadm   *install.Kubeadm
 	installer install.Installer
 	hurried   []node.Node
+	// recording, if set, ends the recording of downloads.
+	recording func()
 }
 
 // Called returns the name by which commands know the lab.
@@ -59,7 +61,9 @@ func (l *Lab) attach(machines *provider.Machines) {
 	if b := l.blueprint; b != nil {
 		l.Cluster.Replacements = b.Replacements
 		_, swapped := b.Artifacts["kubeadm"]
-		l.kubeadm = &install.Kubeadm{Cluster: l.Cluster, Patches: b.Patches, Pause: b.Pause, Containerd: b.Containerd, NoCNI: b.NoCNI, Swapped: swapped}
+		l.kubeadm = &install.Kubeadm{
+			Cluster: l.Cluster, Patches: b.Patches, Pause: b.Pause, Containerd: b.Containerd, NoCNI: b.NoCNI, Network: b.Network, Swapped: swapped,
+		}
 		if l.installer = l.kubeadm; b.Installer != nil {
 			l.installer = &install.Script{Kubeadm: l.kubeadm, Installer: *b.Installer}
 		}
@@ -81,9 +85,12 @@ func (l *Lab) provision(ctx context.Context) error {
 	if err := work.Wait(); err != nil {
 		return err
 	}
+	if err := l.startRecording(ctx); err != nil {
+		return err
+	}
 	return cluster.Each(ctx, c.Hosts, func(ctx context.Context, host cluster.Host) error {
-		if host.Bare {
-			return gateway.Trust(ctx, host.Node)
+		if err := l.meetOutside(ctx, host); err != nil || host.Bare {
+			return err
 		}
 		return l.upload(ctx, host, true)
 	})
@@ -131,12 +138,14 @@ func (l *Lab) Target(ctx context.Context) evidence.Target {
 // Keep lets the lab outlive this process.
 func (l *Lab) Keep() error {
 	l.Kept = true
+	l.stopRecording()
 	l.Cluster.Disconnect()
 	return errors.Join(l.save(), l.owner.Close())
 }
 
 // Delete takes the lab down.
 func (l *Lab) Delete(ctx context.Context) error {
+	l.stopRecording()
 	if l.Cluster != nil {
 		l.Cluster.Disconnect()
 	}

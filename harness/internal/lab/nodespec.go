@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/unkind-lab/unkind/harness/internal/lab/cni"
 	"github.com/unkind-lab/unkind/harness/internal/scenario"
 	"github.com/unkind-lab/unkind/images"
 )
@@ -13,7 +14,11 @@ func nodeSpec(env scenario.Environment, image scenario.Image, packages ...string
 	if image.Name == "bare" {
 		return images.NodeSpec{Packages: env.Packages}
 	}
-	return images.NodeSpec{Kubernetes: env.Kubernetes, Runtime: env.Runtime, Packages: env.Packages, Releases: env.Releases}
+	spec := images.NodeSpec{Kubernetes: env.Kubernetes, Runtime: env.Runtime, Packages: env.Packages, Releases: env.Releases}
+	if cni.Of(env) != nil {
+		spec.PodNetwork = env.CNI
+	}
+	return spec
 }
 
 // NodeSpecs lists, with repeats, the nodes that a scenario and its control are built from.

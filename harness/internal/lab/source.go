@@ -36,6 +36,7 @@ var ErrUnavailable = errors.New("it needs files that are not here")
 func (o Order) Names() []string {
 	served := o.Environment.Gateway
 	names := slices.Concat(slices.Collect(maps.Keys(served.Files)), slices.Collect(maps.Keys(served.Images)))
+	names = slices.AppendSeq(names, maps.Keys(served.URLs))
 	if o.Installer != nil {
 		names = slices.AppendSeq(names, maps.Keys(o.Installer.Files))
 	}

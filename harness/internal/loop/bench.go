@@ -12,6 +12,7 @@ import (
 	"github.com/unkind-lab/unkind/harness/internal/lab/install"
 	"github.com/unkind-lab/unkind/harness/internal/scenario"
 	"github.com/unkind-lab/unkind/internal/progress"
+	"github.com/unkind-lab/unkind/reports"
 )
 
 // machines is what the rules of the loop need of a lab, besides its cluster.
@@ -20,6 +21,7 @@ type machines interface {
 	Install(ctx context.Context, stalls []install.Stall) (*install.Attempt, error)
 	Unhurry(ctx context.Context) error
 	Target(ctx context.Context) evidence.Target
+	Unanswered(ctx context.Context) ([]reports.Request, error)
 	Delete(ctx context.Context) error
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/unkind-lab/unkind/harness/internal/lab/check"
 	"github.com/unkind-lab/unkind/harness/internal/lab/install"
 	"github.com/unkind-lab/unkind/harness/internal/scenario"
+	"github.com/unkind-lab/unkind/reports"
 )
 
 // baseline is what a lab without the faults showed.
@@ -23,6 +24,8 @@ type baseline struct {
 	// preflight holds the complaints of kubeadm's preflight, during the install and after it.
 	preflight []string
 	checker   *alarm
+	// unanswered are the downloads that its mirror refused.
+	unanswered []reports.Request
 	// sights has the last look at each symptom.
 	sights map[scenario.Check]check.Sight
 }
@@ -51,6 +54,9 @@ func (r *Runner) examine(ctx context.Context, blueprint *lab.Blueprint, s *scena
 		} else {
 			seen.survey, _ = b.collect(ctx) // to show why it is unwell
 		}
+		var unasked error
+		seen.unanswered, unasked = b.machines.Unanswered(ctx)
+		err = cmp.Or(err, unasked)
 	}
 	return examined{b, seen, err}
 }

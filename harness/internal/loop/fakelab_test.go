@@ -104,6 +104,8 @@ func (f *fakeLab) Install(context.Context, []install.Stall) (*install.Attempt, e
 
 func (f *fakeLab) Called() string { return "fake" }
 
+func (f *fakeLab) Unanswered(context.Context) ([]reports.Request, error) { return nil, nil }
+
 func (f *fakeLab) Unhurry(context.Context) error { return nil }
 
 func (f *fakeLab) Target(context.Context) evidence.Target { return evidence.Target{} }

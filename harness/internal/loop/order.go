@@ -27,11 +27,17 @@ func (r *Runner) order(ctx context.Context, job *Job) (order lab.Order, err erro
 	}
 	order.Environment.Provider, order.Environment.Kubernetes = job.Provider, job.Kubernetes
 	order.Environment.Runtime = cmp.Or(r.Runtime, s.Environment.Runtime)
+	if r.otherNetwork(s.Environment) == nil {
+		order.Environment.CNI = cmp.Or(r.CNI, s.Environment.CNI)
+	}
 	if order.Environment.Releases, err = lab.Releases(s.Environment.Releases); err != nil {
 		return order, err
 	}
-	if order.Dir, err = r.folderOf(ctx, s.Origin); err != nil || s.Installer == nil && r.Installer == nil {
+	if order.Dir, err = r.folderOf(ctx, s.Origin); err != nil {
 		return order, err
+	}
+	if order.Lock = lab.Local(order.Dir, s.Origin.LockName()); s.Installer == nil && r.Installer == nil {
+		return order, nil
 	}
 	installer, dir := s.Installer, order.Dir
 	if r.Installer != nil {
@@ -41,6 +47,19 @@ func (r *Runner) order(ctx context.Context, job *Job) (order lab.Order, err erro
 	order.Installer.Files = localFiles(dir, installer.Files)
 	order.Installer.Node, err = installerNode(installer.Node, s.Environment.Nodes)
 	return order, err
+}
+
+// otherNetwork says why an environment cannot have the pod network that the user asked for.
+func (r *Runner) otherNetwork(env scenario.Environment) error {
+	switch wanted := (scenario.Environment{CNI: r.CNI}).CNIName(); {
+	case wanted == "" || wanted == env.CNIName():
+		return nil
+	case env.CNI == scenario.NoCNI || env.HasBareMember():
+		return fmt.Errorf("it brings its own pod network, and so cannot run on %s", wanted)
+	case env.CNI != scenario.DefaultCNI:
+		return fmt.Errorf("it is about the pod network %s, and so cannot run on %s", env.CNIName(), wanted)
+	}
+	return nil
 }
 
 func installerNode(name string, nodes []scenario.Node) (string, error) {

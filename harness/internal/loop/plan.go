@@ -23,6 +23,8 @@ type Options struct {
 	Provider  string
 	Runtime   string
 	Installer *scenario.Installer
+	// CNI is the pod network of the scenarios that name none. Those that name another are skipped.
+	CNI string
 	// Artifacts go into the control and the broken lab alike.
 	Artifacts map[string]lab.Source
 	// Detector is an outside checker's command.
@@ -154,11 +156,13 @@ func (r *Runner) outline(ctx context.Context, request Request) (*Job, lab.Order,
 		}
 		return job, order, nil
 	}
-	if err := install.CheckPatches(s.Environment.Patches); err != nil {
+	if err := errors.Join(install.CheckPatches(s.Environment.Patches), lab.CheckPodNetwork(s.Environment)); err != nil {
 		return nil, order, fmt.Errorf("%s:%d: %w", s.Origin.File, s.Origin.Lines["environment"], err)
 	}
 	if !s.AppliesTo(job.Kubernetes) {
 		job.skip = fmt.Errorf("it applies to Kubernetes %s, not to %s", s.Versions, job.Kubernetes)
+	} else if job.skip = r.otherNetwork(s.Environment); job.skip != nil {
+		return job, order, nil
 	} else if job.skip = withCandidates(order, job.Candidates).Unavailable(r.Labs.Cache); job.skip == nil {
 		job.skip = r.Labs.Check(ctx, job.Provider)
 	}

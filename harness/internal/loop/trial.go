@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/netip"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/unkind-lab/unkind/harness/internal/lab"
@@ -110,6 +111,7 @@ func (t *trial) finish(ctx context.Context) (held *lab.Lab) {
 			t.complain(unused.machines.Delete(ctx))
 		}
 	}
+	t.noteUnanswered(ctx)
 	if b := t.bench; b != nil {
 		t.result.Warm = b.warm
 		t.noteRetags(ctx)
@@ -136,6 +138,17 @@ func (t *trial) finish(ctx context.Context) (held *lab.Lab) {
 		t.result.Reason += "\nalso: " + t.troubles.Error()
 	}
 	return held
+}
+
+// noteUnanswered names the downloads that the control or the broken lab was refused.
+func (t *trial) noteUnanswered(ctx context.Context) {
+	all := slices.Clone(t.baseline.unanswered)
+	if t.bench != nil && ctx.Err() == nil {
+		later, _ := t.bench.machines.Unanswered(ctx) // the fault may be that the gateway is down
+		all = append(all, later...)
+	}
+	slices.SortStableFunc(all, func(a, b reports.Request) int { return strings.Compare(a.URL, b.URL) })
+	t.result.Unanswered = slices.Compact(all)
 }
 
 func (t *trial) saveLastEvidence(ctx context.Context) {

@@ -15,7 +15,7 @@ func (r *Repro) fitFamily(reported string) {
 	case reported == lab:
 	case lab != "ipv4":
 		why = "the scenario is about that family"
-	case r.template.Installer != nil || r.template.Environment.CNI != "default":
+	case r.template.Installer != nil || !r.template.Environment.OnBridge():
 		why = "the scenario sets up its own network"
 	case namesFamily.Match(r.body):
 		why = "the scenario holds addresses or settings of one family"

@@ -2,8 +2,10 @@ package repro
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/unkind-lab/unkind/harness/internal/diagnosis/evidence"
+	"github.com/unkind-lab/unkind/harness/internal/scenario"
 )
 
 // fitParts carries over the runtime where it can, and names what stands in for the report's other parts.
@@ -11,10 +13,13 @@ func (r *Repro) fitParts(facts Facts, kubernetes evidence.Version) {
 	r.fitRuntime(facts.Runtime, kubernetes)
 	env := r.template.Environment
 	if cni := "the lab's bridge network"; facts.CNI.Name != "" {
-		if env.CNI != "default" {
-			cni = "the scenario's own"
+		why := "this scenario cannot have it"
+		if !env.OnBridge() {
+			cni, why = "the scenario's own", "its fault needs that one"
+		} else if name := strings.ToLower(facts.CNI.Name); env.CNI == scenario.DefaultCNI && scenario.CheckCNIOption(name) == nil {
+			why = "run with --cni " + name + " to have that"
 		}
-		r.substitute("CNI", cni, facts.CNI.String(), "no other is built in")
+		r.substitute("CNI", cni, facts.CNI.String(), why)
 	}
 	r.fitProxyMode(facts.ProxyMode, kubernetes)
 	switch {

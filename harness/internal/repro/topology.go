@@ -99,7 +99,7 @@ func (r *Repro) largestShape() (shape, string) {
 		return shape{mostControlPlanes, mostNodes}, ""
 	case env.Provider != "kind":
 		return shape{}, "each further node would be a VM"
-	case s.Installer != nil || s.Operation != nil || s.Control != nil || len(env.Setup)+len(env.Files)+len(env.Releases) > 0 || env.CNI != "default":
+	case s.Installer != nil || s.Operation != nil || s.Control != nil || len(env.Setup)+len(env.Files)+len(env.Releases) > 0 || !env.OnBridge():
 		return shape{}, "the scenario prepares its nodes one by one"
 	case len(catalogue.Rounds(s)) > 1 || placesPods.Match(r.body):
 	case every(s.Faults, beforeInstall) && every(s.Symptoms, func(c scenario.Check) bool { return c.Install != nil }):

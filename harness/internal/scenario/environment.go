@@ -30,11 +30,13 @@ type Environment struct {
 	// Releases are further Kubernetes versions, for upgrades: their binaries are put in /opt/kubernetes/VERSION
 	// and their images in the runtime.
 	Releases []string `yaml:"releases,omitempty"`
-	// CNI is "default", or "none" when Setup brings its own.
-	CNI     string       `yaml:"cni,omitempty"`
-	Files   []PinnedFile `yaml:"files,omitempty"`
-	Gateway Served       `yaml:"gateway,omitempty"`
-	Patches Patches      `yaml:"patches,omitempty"`
+	// CNI is "default", which is the bridge unless the run says otherwise, "none" when Setup brings its own,
+	// or a pod network with an optional "@VERSION".
+	CNI         string            `yaml:"cni,omitempty"`
+	CNISettings map[string]string `yaml:"cniSettings,omitempty"`
+	Files       []PinnedFile      `yaml:"files,omitempty"`
+	Gateway     Served            `yaml:"gateway,omitempty"`
+	Patches     Patches           `yaml:"patches,omitempty"`
 	// Setup runs in the control too, before the faults of the same moment.
 	Setup []Fault `yaml:"setup,omitempty"`
 }
@@ -101,6 +103,12 @@ type Served struct {
 	Files Files `yaml:"files,omitempty"`
 	// Images maps a repository and tag in the gateway's registry to an image archive.
 	Images Files `yaml:"images,omitempty"`
+	// Hosts are answered from the scenario's lock file, which --download fills. A name may start with "*.".
+	Hosts []string `yaml:"hosts,omitempty"`
+	// URLs maps an address to the local file or folder that stands in for it.
+	URLs map[string]string `yaml:"urls,omitempty"`
+	// Packages are Debian packages that the nodes' apt can install.
+	Packages []string `yaml:"packages,omitempty"`
 }
 
 // Patches are merged into the built-in installer's configuration: YAML text, and TOML text for containerd.

@@ -68,7 +68,6 @@ var enums = map[string][]string{
 	"Scenario.fidelity":    {"real", "emulated"},
 	"Environment.provider": {"kind", "libvirt"},
 	"Environment.ipFamily": {"ipv4", "ipv6", "dual"},
-	"Environment.cni":      {"default", "none"},
 	"Machine.cgroup":       {"v1", "v2"},
 	"Node.role":            {ControlPlane, Worker, Host},
 	"Action.role":          {ControlPlane, Worker, Host, EveryRole},

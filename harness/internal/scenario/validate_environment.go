@@ -24,7 +24,7 @@ var (
 
 func (v validator) environment() {
 	e := &v.s.Environment
-	e.Provider, e.IPFamily, e.CNI = cmp.Or(e.Provider, "kind"), cmp.Or(e.IPFamily, "ipv4"), cmp.Or(e.CNI, "default")
+	e.Provider, e.IPFamily, e.CNI = cmp.Or(e.Provider, "kind"), cmp.Or(e.IPFamily, "ipv4"), cmp.Or(e.CNI, DefaultCNI)
 	e.Kubernetes = cmp.Or(e.Kubernetes, DefaultKubernetes)
 	v.checkVersion(&e.Kubernetes)
 	v.checkRuntime(&e.Runtime)
@@ -33,14 +33,14 @@ func (v validator) environment() {
 	}
 	v.packages(e.Packages)
 	v.nodes()
+	v.cni()
 	for _, m := range v.s.machines() {
 		v.image(&m.Image)
 	}
 	for i := range e.Files {
 		v.pinnedFile(&e.Files[i], e.Files[:i])
 	}
-	v.files(&e.Gateway.Files)
-	v.files(&e.Gateway.Images)
+	v.served(&e.Gateway)
 	v.patches(&e.Patches)
 }
 
@@ -104,7 +104,7 @@ func (s *Scenario) ArtifactNames() []string {
 			names = append(names, f.Name)
 		}
 	}
-	named := []Files{s.Environment.Gateway.Files, s.Environment.Gateway.Images}
+	named := []Files{s.Environment.Gateway.Files, s.Environment.Gateway.Images, s.Environment.Gateway.URLs}
 	if s.Installer != nil {
 		named = append(named, s.Installer.Files)
 	}

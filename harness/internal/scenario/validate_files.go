@@ -14,8 +14,9 @@ import (
 )
 
 var (
-	checksumForm = regexp.MustCompile(`^[0-9a-f]{64}$`)
-	variableForm = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+	checksumForm     = regexp.MustCompile(`^[0-9a-f]{64}$`)
+	mirroredHostForm = regexp.MustCompile(`^(\*\.)?([a-z0-9][a-z0-9-]*\.)+[a-z][a-z0-9-]*$`)
+	variableForm     = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 )
 
 // stat looks up a local path that the document names.
@@ -66,9 +67,31 @@ func (d *document) absolute(name *string) {
 	}
 }
 
+func isWebAddress(address string) bool {
+	u, err := url.Parse(address)
+	return err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https")
+}
+
 func (d *document) download(address *string) {
-	if u, err := url.Parse(*address); *address != "" && (err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https") {
+	if *address != "" && !isWebAddress(*address) {
 		d.fail(address, "%s is not an http or https address", quote(*address))
+	}
+}
+
+func (v validator) served(g *Served) {
+	v.files(&g.Files)
+	v.files(&g.Images)
+	v.packages(g.Packages)
+	for i, host := range g.Hosts {
+		if !mirroredHostForm.MatchString(host) {
+			v.fail(&g.Hosts[i], "%s is not a host name such as dl.k8s.io or *.github.com", quote(host))
+		}
+	}
+	for _, address := range slices.Sorted(maps.Keys(g.URLs)) {
+		if u, _ := url.Parse(address); !isWebAddress(address) || !mirroredHostForm.MatchString(u.Host) {
+			v.fail(entry{&g.URLs, address}, "%s is not an http or https address with a host name and no port", quote(address))
+		}
+		v.mustExist(entry{&g.URLs, address}, g.URLs[address])
 	}
 }
 
@@ -115,7 +138,7 @@ func (v validator) pinnedFile(f *PinnedFile, earlier []PinnedFile) {
 
 // LocalPaths returns the files and folders on this machine that the scenario hands to its lab.
 func (s *Scenario) LocalPaths() (paths []string) {
-	sets := []Files{s.Environment.Gateway.Files, s.Environment.Gateway.Images}
+	sets := []Files{s.Environment.Gateway.Files, s.Environment.Gateway.Images, s.Environment.Gateway.URLs}
 	if s.Installer != nil {
 		sets = append(sets, s.Installer.Files)
 	}

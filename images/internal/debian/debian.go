@@ -52,17 +52,23 @@ func Bootstrap(ctx context.Context, set pins.Debian, out string) (tree.Tree, err
 	return tree.Index(out)
 }
 
-// Extract unpacks the packages, but not what they depend on, into dir. It returns the version of each.
-func Extract(ctx context.Context, set pins.Debian, dir string) (map[string]string, error) {
-	debs := filepath.Join(dir, "debs")
+// download puts the packages and all that they depend on in a new folder under dir.
+func download(ctx context.Context, set pins.Debian, dir string) (debs string, err error) {
+	debs = filepath.Join(dir, "debs")
 	if err := os.Mkdir(debs, 0o755); err != nil {
-		return nil, err
+		return debs, err
 	}
-	defer os.RemoveAll(debs)
 	// The hook's words are split at spaces, so it is given a relative path.
 	job := mmdebstrap.Job{Suite: set.Suite, Packages: set.Packages, Dir: dir, Target: os.DevNull,
 		Options: []string{"--variant=extract", "--extract-hook=sync-out /var/cache/apt/archives debs"}}
-	if err := job.Run(ctx); err != nil {
+	return debs, job.Run(ctx)
+}
+
+// Extract unpacks the packages, but not what they depend on, into dir. It returns the version of each.
+func Extract(ctx context.Context, set pins.Debian, dir string) (map[string]string, error) {
+	debs, err := download(ctx, set, dir)
+	defer os.RemoveAll(debs)
+	if err != nil {
 		return nil, err
 	}
 	files, err := os.ReadDir(debs)

@@ -3,6 +3,7 @@ package parts
 import (
 	"context"
 	"fmt"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -103,4 +104,28 @@ func (b Builder) newer(ctx context.Context) (extracted, error) {
 		debianProgram{"etcd-server", "usr/bin/etcd"},
 		debianProgram{"etcd-client", "usr/bin/etcdctl"},
 		debianProgram{"busybox-static", busyboxPath})
+}
+
+// AptRepository returns a folder from which a node's apt can install the packages.
+func (b Builder) AptRepository(ctx context.Context, packages []string) (string, reports.Part, error) {
+	if err := debian.CheckNames(packages); err != nil {
+		return "", reports.Part{}, err
+	}
+	set := pins.Debian{Suite: pins.Get().Base.Suite, Packages: slices.Compact(slices.Sorted(slices.Values(packages)))}
+	names := strings.Join(set.Packages, " ")
+	key := store.Key{Kind: "debian", Label: "an apt repository of " + names, Inputs: []string{"repository", fmt.Sprint(set)}}
+	const folder = "repository"
+	dir, part, err := store.Get(ctx, b.Store, key, func(dir string) (part reports.Part, err error) {
+		progress.Step(ctx, "fetching %s", key.Label)
+		dir, part = filepath.Join(dir, folder), reports.Part{Name: "apt-repository", Version: names, Origin: "Debian " + set.Suite}
+		if err := os.Mkdir(dir, 0o755); err != nil {
+			return part, err
+		}
+		if err := debian.Repository(ctx, set, dir); err != nil {
+			return part, err
+		}
+		part.SHA256, err = tree.Sum(filepath.Join(dir, debian.Index))
+		return part, err
+	})
+	return filepath.Join(dir, folder), part, err
 }

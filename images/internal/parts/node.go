@@ -21,7 +21,7 @@ type System struct {
 }
 
 // Node builds a node. It is bare when version is empty, and then further releases bring only their programs.
-func (b Builder) Node(ctx context.Context, version, runtime string, packages, further []string) (System, error) {
+func (b Builder) Node(ctx context.Context, version, runtime, network string, packages, further []string) (System, error) {
 	if err := debian.CheckNames(packages); err != nil {
 		return System{}, err
 	}
@@ -45,7 +45,7 @@ func (b Builder) Node(ctx context.Context, version, runtime string, packages, fu
 	}
 	start(groupCtx, group, &s, func(ctx context.Context) (System, error) {
 		if version != "" {
-			return b.cluster(ctx, version, runtime, others)
+			return b.cluster(ctx, version, runtime, network, others)
 		}
 		base, err := b.Base(ctx)
 		return System{Layers: []Layer{base}, Parts: []reports.Part{basePart(base)}}, err
@@ -86,12 +86,20 @@ func (k Kubernetes) under(dir string) map[string]Program {
 	return programs
 }
 
-func (b Builder) cluster(ctx context.Context, version, runtime string, others []Kubernetes) (System, error) {
+func (b Builder) cluster(ctx context.Context, version, runtime, network string, others []Kubernetes) (System, error) {
 	r, err := b.Release(ctx, version, runtime)
 	if err != nil {
 		return System{}, err
 	}
-	s := System{Layers: []Layer{r.Base, {}, {}, {}}, Parts: append([]reports.Part{basePart(r.Base)}, r.Parts...)}
+	s := System{Layers: []Layer{r.Base, {}, {}, {}}}
+	if network != "" {
+		plugin, err := b.addPodNetwork(ctx, &r, network)
+		if err != nil {
+			return System{}, err
+		}
+		s.Layers = append(s.Layers, plugin)
+	}
+	s.Parts = append([]reports.Part{basePart(r.Base)}, r.Parts...)
 	containerd, _ := ContainerdVersion(runtime, version)
 	for _, k := range others {
 		other, err := b.Release(ctx, k.Version, "containerd@"+containerd) // an upgrade leaves the runtime alone

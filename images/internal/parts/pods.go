@@ -51,15 +51,22 @@ func podFor(name string, program, etcdctl Program) pod {
 	case "etcd":
 		p.Programs["usr/local/bin/etcdctl"] = etcdctl
 	case "kube-proxy":
-		p.Borrow = []string{"bin/sh", "bin/grep", "bin/ln", "usr/sbin/xtables-nft-multi", "usr/sbin/xtables-legacy-multi",
-			tree.LibraryDir + "/xtables", "usr/sbin/conntrack", "usr/sbin/nft", "sbin/ipset", "sbin/modprobe", "etc/protocols"}
-		p.Files = tree.Tree{"usr/sbin/iptables-wrapper": embedded(0o755, "iptables-wrapper")}
-		for _, family := range []string{"usr/sbin/iptables", "usr/sbin/ip6tables"} {
-			for _, verb := range []string{"", "-save", "-restore"} {
-				p.Files[family+verb] = tree.Link("iptables-wrapper")
-				p.Files[family+"-nft"+verb] = tree.Link("xtables-nft-multi")
-				p.Files[family+"-legacy"+verb] = tree.Link("xtables-legacy-multi")
-			}
+		p = withIptables(p)
+		p.Borrow = append(p.Borrow, "usr/sbin/conntrack", "usr/sbin/nft", "sbin/ipset", "sbin/modprobe", "etc/protocols")
+	}
+	return p
+}
+
+// withIptables adds both backends, behind a wrapper that picks the one that the node uses.
+func withIptables(p pod) pod {
+	p.Borrow = append(p.Borrow, "bin/sh", "bin/grep", "bin/ln", "usr/sbin/xtables-nft-multi", "usr/sbin/xtables-legacy-multi",
+		tree.LibraryDir+"/xtables")
+	p.Files = tree.Tree{"usr/sbin/iptables-wrapper": embedded(0o755, "iptables-wrapper")}
+	for _, family := range []string{"usr/sbin/iptables", "usr/sbin/ip6tables"} {
+		for _, verb := range []string{"", "-save", "-restore"} {
+			p.Files[family+verb] = tree.Link("iptables-wrapper")
+			p.Files[family+"-nft"+verb] = tree.Link("xtables-nft-multi")
+			p.Files[family+"-legacy"+verb] = tree.Link("xtables-legacy-multi")
 		}
 	}
 	return p

@@ -27,6 +27,8 @@ type Pins struct {
 	Runtime        Debian   `yaml:"runtime"`
 	Newer          Debian   `yaml:"newer"`
 	Containerd2    string   `yaml:"containerd2"`
+	Flannel        string   `yaml:"flannel"`
+	FlannelPlugin  Debian   `yaml:"flannelPlugin"`
 	Crictl         string   `yaml:"crictl"`
 	CoreDNS        string   `yaml:"coredns"`
 	CoreDNSPlugins []string `yaml:"corednsPlugins"`

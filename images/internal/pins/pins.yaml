@@ -38,6 +38,11 @@ newer:
   packages: [docker.io, docker-cli, etcd-server, etcd-client, busybox-static]
 
 containerd2: v2.4.2
+flannel: v0.28.11
+# The last CNI plugins that had flannel's among them.
+flannelPlugin:
+  suite: bullseye
+  packages: [containernetworking-plugins]
 crictl: v1.34.0
 # Older releases share this one, which saves minutes of compiling for each.
 coredns: v1.11.1

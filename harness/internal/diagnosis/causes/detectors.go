@@ -39,6 +39,7 @@ import (
 	nodefaultstorageclass "github.com/unkind-lab/unkind/harness/internal/diagnosis/causes/no-default-storage-class"
 	noschedulablenode "github.com/unkind-lab/unkind/harness/internal/diagnosis/causes/no-schedulable-node"
 	nodeipchanged "github.com/unkind-lab/unkind/harness/internal/diagnosis/causes/node-ip-changed"
+	overlayportblocked "github.com/unkind-lab/unkind/harness/internal/diagnosis/causes/overlay-port-blocked"
 	podcidrmissing "github.com/unkind-lab/unkind/harness/internal/diagnosis/causes/pod-cidr-missing"
 	podipexhausted "github.com/unkind-lab/unkind/harness/internal/diagnosis/causes/pod-ip-exhausted"
 	podnetworkcannotreachapi "github.com/unkind-lab/unkind/harness/internal/diagnosis/causes/pod-network-cannot-reach-api"
@@ -89,6 +90,7 @@ var detectors = map[string]cause.Detector{
 	"no-default-storage-class":         nodefaultstorageclass.Detector,
 	"no-schedulable-node":              noschedulablenode.Detector,
 	"node-ip-changed":                  nodeipchanged.Detector,
+	"overlay-port-blocked":             overlayportblocked.Detector,
 	"pod-cidr-missing":                 podcidrmissing.Detector,
 	"pod-ip-exhausted":                 podipexhausted.Detector,
 	"pod-network-cannot-reach-api":     podnetworkcannotreachapi.Detector,

@@ -9,7 +9,7 @@ import (
 
 // Probe is one attempt to reach something. Detail is the port, or the packet's size for "mtu" and "ping".
 type Probe struct {
-	// Kind is tcp, dns, mtu, ping, or copy for a resolver that From (coredns or kubelet) has in its resolv.conf.
+	// Kind is tcp, dns, mtu, ping, tunnel, or copy for a resolver that From (coredns or kubelet) has in its resolv.conf.
 	Kind string
 	// From is "node", or the addresses of a pod with commas between.
 	From, To string

@@ -57,6 +57,11 @@ mtu() {
 	wait
 }
 
+# tunnel END PORT pings the far end of a VXLAN tunnel, whose packets go to that UDP port.
+tunnel() {
+	if echoes - "$1" 100 || echoes - "$1" 100; then echo "tunnel node $1 $2 open"; else echo "tunnel node $1 $2 timeout"; fi
+}
+
 has bash && has timeout || exit 127
 pinger=ping; has ping || pinger="busybox ping"
 nameservers() { sed -n 's/^[[:space:]]*nameserver[[:space:]]*\([^[:space:]#]*\).*/\1/p' "$@" 2>/dev/null; }
@@ -80,6 +85,10 @@ for target in $({ printf '%s\n' $named; for peer in $peers; do for port in 6443 
 done
 for server in $resolvers; do dns - node "$server" & done
 for peer in $(printf '%s\n' $peers $routers | sort -u); do mtu - node "$peer" & done
+for link in $(ip -d -o link show type vxlan 2>/dev/null | sed -n 's/^[0-9]*: \([^:@]*\).* dstport \([0-9]*\).*/\1,\2/p'); do
+	ends=$({ ip route show dev "${link%,*}"; ip -6 route show dev "${link%,*}"; } 2>/dev/null | sed -n 's/.* via \([^ ]*\).* onlink.*/\1/p')
+	for end in $(printf '%s\n' $ends | sort -u | head -n 8); do tunnel "$end" "${link##*,}" & done
+done
 [ -z "$service" ] || tcp - node $service &
 [ ! -e /etc/kubernetes/manifests/kube-apiserver.yaml ] || for hook in $hooks; do tcp - node "${hook%,*}" "${hook##*,}" & done
 

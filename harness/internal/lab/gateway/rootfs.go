@@ -9,7 +9,7 @@ import (
 	"github.com/unkind-lab/unkind/images"
 )
 
-//go:embed server/main.go server/dns.go server/web.go server/proxy.go server/authority.go
+//go:embed server/main.go server/dns.go server/web.go server/proxy.go server/authority.go server/mirror.go server/control.go
 var server embed.FS
 
 // requires are the server's modules, at the versions in go.mod.

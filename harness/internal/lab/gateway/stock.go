@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/http"
 	"path"
+	"strconv"
 	"strings"
 	"time"
 
@@ -22,6 +23,8 @@ const (
 	Domain   = "outside.test"
 	FilesURL = "http://" + Domain
 	Registry = "registry." + Domain
+	// AptPath is the place of the apt repository under FilesURL.
+	AptPath = "apt"
 )
 
 // Stock is what a gateway serves.
@@ -32,6 +35,9 @@ type Stock struct {
 	Images map[string]string
 	// Names are registries, such as registry.k8s.io, that the gateway stands in for.
 	Names []string
+	// Mirrored are the real hosts that it answers for from Answers alone.
+	Mirrored []string `json:",omitempty"`
+	Answers  []Answer `json:",omitempty"`
 }
 
 // PathOf is where the gateway keeps a file that it serves.
@@ -40,7 +46,9 @@ func PathOf(served string) string { return path.Join("/srv/gateway", path.Clean(
 // Serve waits for the gateway's server, and fills it.
 func Serve(ctx context.Context, gateway node.Node, stock Stock, patience time.Duration) error {
 	err := wait.Until(ctx, "the gateway's server", patience, func(ctx context.Context) error {
-		_, err := node.Script(ctx, gateway, `: </dev/tcp/127.0.0.1/53; mkdir -p /etc/gateway /srv/gateway; echo "$@" >/etc/gateway/names`, stock.Names...)
+		const script = `: </dev/tcp/127.0.0.1/53 </dev/tcp/127.0.0.2/5001; mkdir -p /etc/gateway /srv/gateway
+			echo "$1" >/etc/gateway/names; echo "$2" >/etc/gateway/mirrored`
+		_, err := node.Script(ctx, gateway, script, strings.Join(stock.Names, " "), strings.Join(stock.Mirrored, " "))
 		return err
 	})
 	if err != nil {
@@ -51,16 +59,32 @@ func Serve(ctx context.Context, gateway node.Node, stock Stock, patience time.Du
 			return err
 		}
 	}
-	transport := &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) {
-		return node.Dial(gateway, "127.0.0.1:5000")
-	}}
+	transport := transportTo(gateway)
 	defer transport.CloseIdleConnections()
+	for _, answer := range stock.Answers {
+		if err := (Mirror{transport}).Put(ctx, answer); err != nil {
+			return err
+		}
+	}
 	for reference, archive := range stock.Images {
 		if err := push(ctx, transport, reference, archive); err != nil {
 			return fmt.Errorf("serving %s as %s: %w", archive, reference, err)
 		}
 	}
 	return nil
+}
+
+// transportTo connects from the gateway itself.
+func transportTo(gateway node.Node) *http.Transport {
+	return &http.Transport{DialContext: func(_ context.Context, _, address string) (net.Conn, error) { return node.Dial(gateway, address) }}
+}
+
+// UseApt has a node's apt take packages from the gateway. Its other sources would only fail, unless they are mirrored.
+func UseApt(ctx context.Context, n node.Node, keepOthers bool) error {
+	_, err := node.Script(ctx, n, `[ -d /etc/apt/sources.list.d ] || exit 0
+		$2 || { : >/etc/apt/sources.list; rm -f /etc/apt/sources.list.d/debian.sources; }
+		echo "deb [trusted=yes] $1 ./" >/etc/apt/sources.list.d/outside-world.list`, FilesURL+"/"+AptPath, strconv.FormatBool(keepOthers))
+	return err
 }
 
 // Trust makes a node trust the gateway's CA, as it would a public one.

@@ -28,6 +28,8 @@ type Kubeadm struct {
 	// Containerd is the version of the runtime, or empty when an artifact has replaced it.
 	Containerd string
 	NoCNI      bool
+	// Network is the manifest of a pod network that takes the place of the bridge.
+	Network string
 	// Swapped is true when kubeadm is not the one that the node image was built for.
 	Swapped bool
 
@@ -47,6 +49,9 @@ func (k *Kubeadm) Install(ctx context.Context, transcript *Transcript) error {
 	if err := shareKubeconfig(ctx, c, []cluster.Host{c.Admin()}); err != nil {
 		return err
 	}
+	if err := k.applyNetwork(ctx, transcript); err != nil {
+		return err
+	}
 	if err := k.retry(ctx, "CoreDNS's Deployment", hastenCoreDNS); err != nil {
 		return err
 	}
@@ -64,6 +69,13 @@ func (k *Kubeadm) Install(ctx context.Context, transcript *Transcript) error {
 		return err
 	}
 	return shareKubeconfig(ctx, c, others)
+}
+
+func (k *Kubeadm) applyNetwork(ctx context.Context, transcript *Transcript) error {
+	if k.Network == "" {
+		return nil
+	}
+	return transcript.Run(ctx, k.Cluster.Admin().Node, "kubectl apply --validate=false --filename "+networkPath)
 }
 
 // join overlaps the joins, but lets each Node register before the next, so that pod ranges go out in order.

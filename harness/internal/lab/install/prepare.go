@@ -18,6 +18,8 @@ import (
 // ConfigPath holds each node's kubeadm configuration: for init on the first control plane, and for join elsewhere.
 const ConfigPath = "/etc/kubernetes/kubeadm-config.yaml"
 
+const networkPath = handedDir + "/pod-network.yaml"
+
 const prepareScript = `
 grep -qw overlay /proc/filesystems || modprobe overlay
 [ -d /proc/sys/net/bridge ] || modprobe br_netfilter
@@ -34,7 +36,7 @@ for want in $wanted; do
 	grep -qxF "$want" <<<"$have" || ctr -n k8s.io images tag "$(grep -m1 "/$(basename "${want%:*}"):" <<<"$have")" "$want"
 done`
 
-// Prepare implements Installer. The CNI is set up here too, so that a node is Ready as soon as it registers.
+// Prepare implements Installer. The bridge is set up here too, so that a node is Ready as soon as it registers.
 func (k *Kubeadm) Prepare(ctx context.Context) (err error) {
 	if k.nesting, err = probeNesting(ctx, k.Cluster.Admin().Node); err != nil {
 		return err
@@ -87,7 +89,9 @@ func (k *Kubeadm) filesFor(host cluster.Host) (map[string]string, error) {
 		"/etc/containerd/config.toml":         containerd,
 		ConfigPath:                            kubeadm,
 	}
-	if !k.NoCNI {
+	if k.Network != "" {
+		files[networkPath] = k.Network
+	} else if !k.NoCNI {
 		files["/etc/cni/net.d/87-bridge.conflist"] = s.render("cni.json")
 		files["/etc/systemd/system/pod-routes.service"] = s.render("pod-routes.service")
 	}

@@ -88,8 +88,10 @@ func (s *Script) Install(ctx context.Context, transcript *Transcript) error {
 	err = shareKubeconfig(ctx, c, c.Joining(scenario.ControlPlane))
 	if errors.Is(err, fs.ErrNotExist) {
 		return refusal{fmt.Errorf("it left no kubeconfig at %s on %s (installer.kubeconfig says where to look)", c.Kubeconfig.Path, c.Kubeconfig.Node)}
+	} else if err != nil {
+		return err
 	}
-	return err
+	return s.Kubeadm.applyNetwork(ctx, transcript)
 }
 
 func (s *Script) command() string {

@@ -68,7 +68,7 @@ func (k *Kubeadm) settingsFor(host cluster.Host) settings {
 		Minor:   semver.MustParse(c.Kubernetes).Minor(),
 		Address: host.Addresses[0], Endpoint: netip.AddrPortFrom(c.Admin().Addresses[0], 6443),
 		ControlPlane:  host.Role == scenario.ControlPlane,
-		PodSubnet:     strings.Join(c.Family.Pick("10.244.0.0/16", "fd00:10:244::/56"), ","),
+		PodSubnet:     strings.Join(c.Family.PodCIDRs(), ","),
 		ServiceSubnet: strings.Join(c.Family.Pick("10.96.0.0/16", "fd00:10:96::/112"), ","),
 		KubeletArgs:   arguments{Args: map[string]string{"node-ip": strings.Join(addresses, ",")}, Listed: listed},
 		SchedulerArgs: arguments{Args: map[string]string{}, Listed: listed},

@@ -78,3 +78,6 @@ func (s Spec) HostsFile() string {
 func (s Spec) ResolvConf() string {
 	return fmt.Sprintf("nameserver %s\n", s.Family.Resolver()[0].Addr())
 }
+
+// PodCIDRs are the cluster's, one of each family.
+func (f Family) PodCIDRs() []string { return f.Pick("10.244.0.0/16", "fd00:10:244::/56") }

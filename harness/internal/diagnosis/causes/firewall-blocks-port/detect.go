@@ -9,6 +9,7 @@ import (
 
 	"github.com/unkind-lab/unkind/harness/internal/diagnosis/cause"
 	"github.com/unkind-lab/unkind/harness/internal/diagnosis/evidence"
+	"github.com/unkind-lab/unkind/harness/internal/diagnosis/repair"
 	"github.com/unkind-lab/unkind/reports"
 )
 
@@ -63,7 +64,7 @@ func firewallState(e *evidence.Evidence) []cause.Finding {
 	}
 	steps := map[string][]reports.Step{}
 	for _, d := range doors {
-		steps[d.at.Name] = append(steps[d.at.Name], openPort(d.at, shut[d], d.port, d.from)...)
+		steps[d.at.Name] = append(steps[d.at.Name], repair.OpenPort(d.at, shut[d], "tcp", d.port, d.from)...)
 	}
 	var findings []cause.Finding
 	for _, name := range slices.Sorted(maps.Keys(byNode)) {

@@ -12,6 +12,8 @@ next:
   - tcpdump -ni any udp port 8472 or udp port 4789 or proto 4
   - 'firewall-cmd --list-all; ufw status'
 
+needs: [interfaces, nodes, probes]
+reads: [firewall, units]
 requires: [node-traffic]
 breaks: [pod-network]
 everywhere: true

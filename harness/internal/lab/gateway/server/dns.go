@@ -4,6 +4,7 @@ import (
 	"log"
 	"net"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +16,8 @@ import (
 type resolver struct {
 	settings  string
 	addresses func() []net.IP
+	// unknown hears of each host that a lab with a mirror looks for in vain.
+	unknown func(host string)
 }
 
 func (r resolver) ServeDNS(w dns.ResponseWriter, query *dns.Msg) {
@@ -46,8 +49,13 @@ func (r resolver) forward(query, reply *dns.Msg) *dns.Msg {
 	upstream := r.setting("upstream")
 	if len(upstream) == 0 {
 		// Health checks ask for the root, which exists.
-		if query.Question[0].Name != "." {
+		question := query.Question[0]
+		if question.Name != "." {
 			reply.Rcode = dns.RcodeNameError
+		}
+		isHost := dns.CountLabel(question.Name) > 1 && (question.Qtype == dns.TypeA || question.Qtype == dns.TypeAAAA)
+		if isHost && len(r.setting("mirrored")) > 0 {
+			r.unknown(strings.TrimSuffix(dns.CanonicalName(question.Name), "."))
 		}
 		return reply
 	}
@@ -60,8 +68,17 @@ func (r resolver) forward(query, reply *dns.Msg) *dns.Msg {
 }
 
 func (r resolver) serves(name string) bool {
-	name = dns.CanonicalName(name)
-	return dns.IsSubDomain(zone, name) || slices.Contains(r.setting("names"), strings.TrimSuffix(name, "."))
+	return dns.IsSubDomain(zone, dns.CanonicalName(name)) || r.lists("names", name) || r.mirrors(name)
+}
+
+func (r resolver) mirrors(name string) bool { return r.lists("mirrored", name) }
+
+func (r resolver) lists(setting, name string) bool {
+	name = strings.TrimSuffix(dns.CanonicalName(name), ".")
+	return slices.ContainsFunc(r.setting(setting), func(pattern string) bool {
+		matches, _ := path.Match(pattern, name) // the patterns are host names, perhaps with a star
+		return matches
+	})
 }
 
 func (r resolver) setting(name string) []string {
