@@ -25,14 +25,17 @@ type Contents struct {
 	Nodes  []NodeSpec `json:"nodes"`
 }
 
+// Shared gets from a cache what every lab uses besides its nodes, such as the gateway.
+type Shared func(context.Context, *Cache) error
+
 // Export writes all that container labs with these nodes need, and first builds what the cache lacks.
 // The location is a path, or oci://HOST/REPOSITORY:TAG.
-func (c *Cache) Export(ctx context.Context, location string, contents Contents, gateway Program) error {
+func (c *Cache) Export(ctx context.Context, location string, contents Contents, shared Shared) error {
 	write := func(file string) error {
-		if err := c.gather(ctx, contents.Nodes, gateway); err != nil {
+		if err := c.gather(ctx, contents.Nodes, shared); err != nil {
 			return err
 		}
-		names, err := c.survey(ctx, contents.Nodes, gateway)
+		names, err := c.survey(ctx, contents.Nodes, shared)
 		if err != nil {
 			return err
 		}
@@ -82,7 +85,7 @@ func checkTarget(file string) error {
 // Import fills the cache from what Export wrote, at a path, an http or https URL, or oci://HOST/REPOSITORY:TAG.
 // sha256, unless empty, is what the file's checksum must be. A file that is damaged, is for another architecture or
 // lacks something that this version needs is refused with ErrBadSource, before the cache is changed.
-func (c *Cache) Import(ctx context.Context, location, sha256 string, gateway Program) (contents Contents, err error) {
+func (c *Cache) Import(ctx context.Context, location, sha256 string, shared Shared) (contents Contents, err error) {
 	var want fetch.Checksum
 	if sha256 != "" {
 		if want, err = fetch.ParseChecksum(sha256); err != nil {
@@ -95,7 +98,7 @@ func (c *Cache) Import(ctx context.Context, location, sha256 string, gateway Pro
 			if err := json.Unmarshal(p.About(), &contents); err != nil || len(contents.Nodes) == 0 {
 				return fail.BadSource("it does not say which nodes it holds")
 			}
-			return c.unpack(ctx, p, &Cache{Dir: string(staged)}, contents, gateway)
+			return c.unpack(ctx, p, &Cache{Dir: string(staged)}, contents, shared)
 		})
 	})
 	if err != nil {
@@ -105,7 +108,7 @@ func (c *Cache) Import(ctx context.Context, location, sha256 string, gateway Pro
 }
 
 // unpack tries the file's entries in a cache of their own, and takes over those that its nodes use.
-func (c *Cache) unpack(ctx context.Context, p *pack.Pack, trial *Cache, contents Contents, gateway Program) error {
+func (c *Cache) unpack(ctx context.Context, p *pack.Pack, trial *Cache, contents Contents, shared Shared) error {
 	progress.Step(ctx, "unpacking the images")
 	dir := string(trial.entries())
 	if err := errors.Join(store.RemoveAll(dir), os.Mkdir(dir, 0o700)); err != nil {
@@ -114,7 +117,7 @@ func (c *Cache) unpack(ctx context.Context, p *pack.Pack, trial *Cache, contents
 	if err := p.Extract(ctx, dir); err != nil {
 		return err
 	}
-	names, err := trial.survey(ctx, contents.Nodes, gateway)
+	names, err := trial.survey(ctx, contents.Nodes, shared)
 	if err != nil {
 		lacking := strings.TrimPrefix(err.Error(), store.ErrAbsent.Error()+" ")
 		return fail.BadSource("unkind %q wrote it, and this version needs another build of: %s", contents.Unkind, lacking)
@@ -128,24 +131,23 @@ func (c *Cache) unpack(ctx context.Context, p *pack.Pack, trial *Cache, contents
 }
 
 // Holds reports whether a container lab with this node can start with nothing built.
-func (c *Cache) Holds(ctx context.Context, node NodeSpec, gateway Program) bool {
+func (c *Cache) Holds(ctx context.Context, node NodeSpec, shared Shared) bool {
 	_, err := store.Survey(ctx, func(ctx context.Context) error {
 		_, errNode := c.Node(ctx, node)
-		_, errGateway := c.Gateway(ctx, gateway)
-		return errors.Join(errNode, errGateway)
+		return errors.Join(errNode, shared(ctx, c))
 	})
 	return err == nil
 }
 
 // survey names the entries that labs with these nodes use, and builds none.
-func (c *Cache) survey(ctx context.Context, nodes []NodeSpec, gateway Program) ([]string, error) {
-	return store.Survey(ctx, func(ctx context.Context) error { return c.gather(ctx, nodes, gateway) })
+func (c *Cache) survey(ctx context.Context, nodes []NodeSpec, shared Shared) ([]string, error) {
+	return store.Survey(ctx, func(ctx context.Context) error { return c.gather(ctx, nodes, shared) })
 }
 
-func (c *Cache) gather(ctx context.Context, nodes []NodeSpec, gateway Program) error {
+func (c *Cache) gather(ctx context.Context, nodes []NodeSpec, shared Shared) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
-		if _, err := c.Gateway(ctx, gateway); err != nil {
+		if err := shared(ctx, c); err != nil {
 			return err
 		}
 		_, err := c.Engine(ctx)

@@ -1,6 +1,7 @@
 package images_test
 
 import (
+	"context"
 	"encoding/json"
 	"path/filepath"
 	"testing"
@@ -12,7 +13,10 @@ import (
 	"github.com/unkind-lab/unkind/images/internal/pack"
 )
 
-var anyGateway = images.Program{Name: "gateway", Source: fstest.MapFS{}}
+func anyGateway(ctx context.Context, cache *images.Cache) error {
+	_, err := cache.Gateway(ctx, images.Program{Name: "gateway", Source: fstest.MapFS{}})
+	return err
+}
 
 func TestRefusedImportLeavesTheCacheWhole(t *testing.T) {
 	g, cache := emptyCache(t)

@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/unkind-lab/unkind/harness/internal/lab"
-	"github.com/unkind-lab/unkind/harness/internal/lab/gateway"
 	"github.com/unkind-lab/unkind/harness/internal/scenario"
 	"github.com/unkind-lab/unkind/images"
 	"github.com/unkind-lab/unkind/internal/progress"
@@ -43,7 +42,7 @@ FILE may be oci://HOST/REPOSITORY:TAG.`,
 					nodes = []images.NodeSpec{{Kubernetes: scenario.DefaultKubernetes}}
 				}
 				contents := images.Contents{Unkind: version(), Nodes: nodes}
-				return contents, cache.Export(ctx, args[0], contents, gateway.Program())
+				return contents, cache.Export(ctx, args[0], contents, lab.SharedParts)
 			})
 		},
 	}
@@ -64,7 +63,7 @@ architecture or version of unkind, is refused and changes nothing. Labs run its 
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return transfer(cmd, "imported", func(ctx context.Context, cache *images.Cache) (images.Contents, error) {
-				return cache.Import(ctx, args[0], sum, gateway.Program())
+				return cache.Import(ctx, args[0], sum, lab.SharedParts)
 			})
 		},
 	}
@@ -146,7 +145,7 @@ func namedNodes(versions, scenarios []string) (nodes []images.NodeSpec, err erro
 // heldNodes returns the pinned releases whose labs can start with nothing built.
 func heldNodes(ctx context.Context, cache *images.Cache) (nodes []images.NodeSpec) {
 	for _, version := range images.Versions() {
-		if node := (images.NodeSpec{Kubernetes: version}); cache.Holds(ctx, node, gateway.Program()) {
+		if node := (images.NodeSpec{Kubernetes: version}); cache.Holds(ctx, node, lab.SharedParts) {
 			nodes = append(nodes, node)
 		}
 	}

@@ -44,10 +44,10 @@ func BenchmarkOwnInstaller(b *testing.B) {
 	}}, timed(b, "second", "", file))
 }
 
-// twelve are warm scenarios of every shape. The first three have two nodes.
+// twelve are warm scenarios of every shape. The first three have two nodes, and the first five have every environment.
 var twelve = []string{
-	"two-masters-no-workers", "firewall-blocks-port", "healthy-cordoned-spare", "dns-upstream-blocked", "kubeconfig-missing",
-	"cni-binary-missing", "registry-untrusted", "webhook-unreachable", "pod-ip-exhausted", "mtu-mismatch", "kubelet-flag-removed",
+	"two-masters-no-workers", "firewall-blocks-port", "healthy-cordoned-spare", "mtu-mismatch", "kubeconfig-missing",
+	"cni-binary-missing", "registry-untrusted", "webhook-unreachable", "pod-ip-exhausted", "dns-upstream-blocked", "kubelet-flag-removed",
 	"no-default-storage-class",
 }
 
@@ -56,13 +56,13 @@ func BenchmarkTwelve(b *testing.B) {
 	dir := b.TempDir()
 	program(b, 0, "sh", "-ec", `git -C ../.. archive 3f292c4 | tar -xC "$0"; cd "$0"; GOWORK=off go build -o release ./cmd/unkind`, dir)
 	runs := func(name, path string) contender {
-		run := func() time.Duration {
+		run := func(scenarios []string) time.Duration {
 			started := time.Now()
-			program(b, 0, path, append([]string{"run", "--out", b.TempDir()}, twelve...)...)
+			program(b, 0, path, append([]string{"run", "--out", b.TempDir()}, scenarios...)...)
 			return time.Since(started)
 		}
-		run() // makes the images and the checkpoints
-		return contender{name, run}
+		run(twelve[:5]) // makes the images and the checkpoints
+		return contender{name, func() time.Duration { return run(twelve) }}
 	}
 	raceFor(b, 3, runs("release", filepath.Join(dir, "release")), runs("now", "unkind"))
 }

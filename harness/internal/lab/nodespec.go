@@ -2,9 +2,13 @@ package lab
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"slices"
 
 	"github.com/unkind-lab/unkind/harness/internal/lab/cni"
+	"github.com/unkind-lab/unkind/harness/internal/lab/gateway"
+	"github.com/unkind-lab/unkind/harness/internal/lab/provider/agent"
 	"github.com/unkind-lab/unkind/harness/internal/scenario"
 	"github.com/unkind-lab/unkind/images"
 )
@@ -39,4 +43,11 @@ func NodeSpecs(s *scenario.Scenario) (specs []images.NodeSpec, err error) {
 		}
 	}
 	return specs, nil
+}
+
+// SharedParts gets what every container lab uses besides its nodes. It is an images.Shared.
+func SharedParts(ctx context.Context, cache *images.Cache) error {
+	_, errGateway := gateway.RootFS(ctx, cache)
+	_, errAgent := agent.Build(ctx, cache)
+	return errors.Join(errGateway, errAgent)
 }

@@ -15,16 +15,11 @@ var server embed.FS
 // requires are the server's modules, at the versions in go.mod.
 var requires = []string{"github.com/miekg/dns@v1.1.73", "github.com/google/go-containerregistry@v0.22.1"}
 
-// Program returns the source of the gateway's server.
-func Program() images.Program {
-	source, err := fs.Sub(server, "server")
-	if err != nil {
-		panic(err) // the name is a valid path
-	}
-	return images.Program{Name: "gateway", Source: source, Requires: requires}
-}
-
 // RootFS returns the gateway's root file system, building it if the cache lacks it.
 func RootFS(ctx context.Context, cache *images.Cache) (images.RootFS, error) {
-	return cache.Gateway(ctx, Program())
+	source, err := fs.Sub(server, "server")
+	if err != nil {
+		return images.RootFS{}, err
+	}
+	return cache.Gateway(ctx, images.Program{Name: "gateway", Source: source, Requires: requires})
 }

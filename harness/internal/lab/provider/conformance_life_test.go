@@ -33,6 +33,13 @@ func open(t *testing.T, l lab) {
 	end()
 }
 
+func killedAgent(t *testing.T, l lab) {
+	if _, err := node.Script(t.Context(), l.Nodes[0], "kill -9 $PPID"); err == nil || node.Exited(err) {
+		t.Errorf("got %v, want the command to be lost", err)
+	}
+	equal(t, "a later command", eventually(t, l.Nodes[0], "echo later"), "later")
+}
+
 func reboot(t *testing.T, l lab) {
 	n := l.Nodes[0]
 	sh(t, n, "echo kept >/root/file; touch /run/lost; echo '192.0.2.99 added' >>/etc/hosts; echo 'options ndots:2' >>/etc/resolv.conf")

@@ -56,6 +56,7 @@ var common = []test{
 	{"no route out", noRouteOut},
 	{"firewalled node", firewalledNode},
 	{"open", open},
+	{"killed agent", killedAgent},
 	{"reboot", reboot},
 }
 

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -15,6 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/unkind-lab/unkind/harness/internal/lab/engine"
+	"github.com/unkind-lab/unkind/harness/internal/lab/provider/agent"
 	"github.com/unkind-lab/unkind/harness/internal/node"
 	"github.com/unkind-lab/unkind/harness/internal/speed"
 	"github.com/unkind-lab/unkind/harness/internal/wait"
@@ -25,23 +25,40 @@ type container struct {
 	docker *engine.Engine
 	id     string
 	name   string
+
+	// turn guards session, with a wait that can be cancelled.
+	turn    chan struct{}
+	session *agent.Session
+}
+
+func newContainer(docker *engine.Engine, id, name string) *container {
+	return &container{docker: docker, id: id, name: name, turn: make(chan struct{}, 1)}
 }
 
 func (c *container) Name() string { return c.name }
 
 func (c *container) Run(ctx context.Context, cmd node.Command) error {
-	args := cmd.Args
-	cmd.Args = append([]string{enterProgram}, args...)
-	err := c.runAsIs(ctx, cmd)
-	if exit, failed := errors.AsType[*node.ExitError](err); failed {
-		exit.Args = args
+	if cmd.Terminal {
+		entered := cmd
+		entered.Args = append([]string{enterProgram}, cmd.Args...)
+		code, err := c.exec(ctx, entered)
+		return c.outcome(ctx, cmd, code, err)
 	}
-	return err
+	session, err := c.connect(ctx)
+	if err != nil {
+		return c.outcome(ctx, cmd, 0, err)
+	}
+	code, err := session.Run(ctx, cmd)
+	return c.outcome(ctx, cmd, code, err)
 }
 
 // runAsIs leaves a command all the container's capabilities.
 func (c *container) runAsIs(ctx context.Context, cmd node.Command) error {
 	code, err := c.exec(ctx, cmd)
+	return c.outcome(ctx, cmd, code, err)
+}
+
+func (c *container) outcome(ctx context.Context, cmd node.Command, code int, err error) error {
 	switch {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)

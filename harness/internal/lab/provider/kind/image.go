@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"strings"
 	"sync"
 
@@ -18,6 +19,7 @@ import (
 	"github.com/moby/moby/client"
 
 	"github.com/unkind-lab/unkind/harness/internal/lab/engine"
+	"github.com/unkind-lab/unkind/harness/internal/lab/provider/agent"
 	"github.com/unkind-lab/unkind/images"
 	"github.com/unkind-lab/unkind/internal/imagetar"
 	"github.com/unkind-lab/unkind/internal/progress"
@@ -31,6 +33,7 @@ var overlay embed.FS
 const (
 	bootProgram  = "/usr/local/libexec/container-boot"
 	enterProgram = "/usr/local/libexec/container-enter"
+	agentProgram = "/usr/local/libexec/container-agent"
 )
 
 // maskedUnits would change the host, or only slow the boot.
@@ -46,11 +49,7 @@ var maskedUnits = []string{
 var loading sync.Mutex
 
 // loadImage returns the name of root's image, loading it first if the engine lacks it.
-func loadImage(ctx context.Context, docker *engine.Engine, root images.RootFS) (string, error) {
-	top, err := topLayer()
-	if err != nil {
-		return "", err
-	}
+func loadImage(ctx context.Context, docker *engine.Engine, root images.RootFS, top []byte) (string, error) {
 	key := sha256.Sum256(append([]byte(root.Key), top...))
 	image := fmt.Sprintf("unkind.test/node:%x", key[:8])
 	if _, err := docker.ImageInspect(ctx, image); err == nil {
@@ -90,10 +89,19 @@ func writeArchive(w io.Writer, image string, root images.RootFS, top []byte) err
 	return imagetar.Write(w, image, v1.ConfigFile{Config: config}, append(layers, imagetar.InMemory(top))...)
 }
 
-var topLayer = sync.OnceValues(func() ([]byte, error) {
+// topLayer holds the overlay and the agent.
+func topLayer(ctx context.Context, cache *images.Cache) ([]byte, error) {
+	built, err := agent.Build(ctx, cache)
+	if err != nil {
+		return nil, err
+	}
+	program, err := os.ReadFile(built)
+	if err != nil {
+		return nil, err
+	}
 	var layer bytes.Buffer
 	archive := tar.NewWriter(&layer)
-	err := fs.WalkDir(overlay, "overlay", func(path string, entry fs.DirEntry, err error) error {
+	err = fs.WalkDir(overlay, "overlay", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
@@ -105,26 +113,26 @@ var topLayer = sync.OnceValues(func() ([]byte, error) {
 		if bytes.HasPrefix(content, []byte("#!")) {
 			mode = 0o755
 		}
-		return addFile(archive, strings.TrimPrefix(path, "overlay/"), mode, int64(len(content)), bytes.NewReader(content))
+		return addFile(archive, strings.TrimPrefix(path, "overlay/"), mode, content)
 	})
 	for _, unit := range maskedUnits {
 		err = errors.Join(err, archive.WriteHeader(&tar.Header{Typeflag: tar.TypeSymlink, Name: "etc/systemd/system/" + unit, Linkname: "/dev/null", Mode: 0o777}))
 	}
-	err = errors.Join(err, archive.Close())
+	err = errors.Join(err, addFile(archive, agentProgram[1:], 0o755, program), archive.Close())
 	return layer.Bytes(), err
-})
+}
 
-func addFile(archive *tar.Writer, name string, mode, size int64, content io.Reader) error {
-	if err := archive.WriteHeader(&tar.Header{Name: name, Mode: mode, Size: size}); err != nil {
+func addFile(archive *tar.Writer, name string, mode int64, content []byte) error {
+	if err := archive.WriteHeader(&tar.Header{Name: name, Mode: mode, Size: int64(len(content))}); err != nil {
 		return err
 	}
-	_, err := io.Copy(archive, content)
+	_, err := archive.Write(content)
 	return err
 }
 
 // tryPrivileged finds out whether an engine can start a privileged container, which some that answer cannot.
-func tryPrivileged(ctx context.Context, docker *engine.Engine, root images.RootFS) error {
-	image, err := loadImage(ctx, docker, root)
+func tryPrivileged(ctx context.Context, docker *engine.Engine, root images.RootFS, top []byte) error {
+	image, err := loadImage(ctx, docker, root, top)
 	if err != nil {
 		return err
 	}

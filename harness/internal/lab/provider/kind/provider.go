@@ -32,7 +32,11 @@ func (p *Provider) Check(ctx context.Context) error { return engine.Check(ctx) }
 
 // Create implements provider.Provider.
 func (p *Provider) Create(ctx context.Context, spec provider.Spec) (*provider.Machines, error) {
-	docker, err := p.acquire(ctx, spec.Gateway)
+	top, err := topLayer(ctx, p.cache)
+	if err != nil {
+		return nil, err
+	}
+	docker, err := p.acquire(ctx, spec.Gateway, top)
 	if err != nil {
 		return nil, err
 	}
@@ -40,20 +44,20 @@ func (p *Provider) Create(ctx context.Context, spec provider.Spec) (*provider.Ma
 		return nil, err
 	}
 	machines := find(docker, spec)
-	if err := boot(ctx, docker, spec, machines); err != nil {
+	if err := boot(ctx, docker, spec, top, machines); err != nil {
 		return nil, errors.Join(err, p.Delete(context.WithoutCancel(ctx), spec))
 	}
 	return machines, nil
 }
 
-func boot(ctx context.Context, docker *engine.Engine, spec provider.Spec, machines *provider.Machines) error {
-	gatewayImage, err := loadImage(ctx, docker, spec.Gateway)
+func boot(ctx context.Context, docker *engine.Engine, spec provider.Spec, top []byte, machines *provider.Machines) error {
+	gatewayImage, err := loadImage(ctx, docker, spec.Gateway, top)
 	if err != nil {
 		return err
 	}
 	var nodeImages []string
 	for _, machine := range spec.Machines {
-		image, err := loadImage(ctx, docker, machine.RootFS)
+		image, err := loadImage(ctx, docker, machine.RootFS, top)
 		if err != nil {
 			return err
 		}
@@ -67,7 +71,7 @@ func boot(ctx context.Context, docker *engine.Engine, spec provider.Spec, machin
 	if err := startContainers(ctx, docker, spec, gatewayImage, nodeImages); err != nil {
 		return err
 	}
-	if err := loadModules(ctx, &container{docker: docker, id: nodeContainer(spec, 0), name: spec.Machines[0].Name}); err != nil {
+	if err := loadModules(ctx, newContainer(docker, nodeContainer(spec, 0), spec.Machines[0].Name)); err != nil {
 		return err
 	}
 	if err := link(ctx, spec, underlay, machines); err != nil {
@@ -109,13 +113,13 @@ func (p *Provider) Close(ctx context.Context) error {
 	return docker.Release(ctx)
 }
 
-func (p *Provider) acquire(ctx context.Context, trialImage images.RootFS) (*engine.Engine, error) {
+func (p *Provider) acquire(ctx context.Context, trialImage images.RootFS, top []byte) (*engine.Engine, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	var err error
 	if p.engine == nil {
 		p.engine, err = engine.Acquire(ctx, p.cache, func(ctx context.Context, docker *engine.Engine) error {
-			return tryPrivileged(ctx, docker, trialImage)
+			return tryPrivileged(ctx, docker, trialImage, top)
 		})
 	}
 	return p.engine, err
@@ -123,11 +127,11 @@ func (p *Provider) acquire(ctx context.Context, trialImage images.RootFS) (*engi
 
 func find(docker *engine.Engine, spec provider.Spec) *provider.Machines {
 	machines := &provider.Machines{
-		Gateway:  &container{docker: docker, id: gatewayContainer(spec), name: provider.GatewayName},
+		Gateway:  newContainer(docker, gatewayContainer(spec), provider.GatewayName),
 		Slowness: speed.Slowness(),
 	}
 	for index, machine := range spec.Machines {
-		machines.Nodes = append(machines.Nodes, &container{docker: docker, id: nodeContainer(spec, index), name: machine.Name})
+		machines.Nodes = append(machines.Nodes, newContainer(docker, nodeContainer(spec, index), machine.Name))
 	}
 	return machines
 }

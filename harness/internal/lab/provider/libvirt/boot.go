@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/unkind-lab/unkind/harness/internal/lab/provider/libvirt/agent"
+	"github.com/unkind-lab/unkind/harness/internal/lab/provider/agent"
 	"github.com/unkind-lab/unkind/harness/internal/lab/provider/libvirt/disk"
 	"github.com/unkind-lab/unkind/harness/internal/node"
 	"github.com/unkind-lab/unkind/harness/internal/wait"

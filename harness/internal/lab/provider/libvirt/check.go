@@ -46,7 +46,7 @@ func check(ctx context.Context) (string, error) {
 	if err := errors.Join(err, installed(this, needs)); err != nil {
 		return "", err
 	}
-	// A file of images holds no kernels, disks or agent.
+	// A file of images holds no kernels or disks.
 	if _, err := disk.Find("mmdebstrap"); err != nil {
 		return "", errors.New("VM labs need mmdebstrap, which Debian and Ubuntu have: sudo apt-get install mmdebstrap")
 	}

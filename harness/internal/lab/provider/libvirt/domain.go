@@ -8,8 +8,8 @@ import (
 
 	virt "libvirt.org/go/libvirtxml"
 
-	"github.com/unkind-lab/unkind/harness/internal/lab/provider/libvirt/agent"
-	"github.com/unkind-lab/unkind/harness/internal/lab/provider/libvirt/agent/wire"
+	"github.com/unkind-lab/unkind/harness/internal/lab/provider/agent"
+	"github.com/unkind-lab/unkind/harness/internal/lab/provider/agent/wire"
 	"github.com/unkind-lab/unkind/harness/internal/lab/provider/libvirt/disk"
 )
 

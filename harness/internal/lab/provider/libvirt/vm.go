@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/unkind-lab/unkind/harness/internal/lab/provider"
-	"github.com/unkind-lab/unkind/harness/internal/lab/provider/libvirt/agent"
+	"github.com/unkind-lab/unkind/harness/internal/lab/provider/agent"
 	"github.com/unkind-lab/unkind/harness/internal/node"
 )
 
@@ -71,9 +71,6 @@ func (v *vm) Name() string { return v.plan.Name }
 
 // Run waits for a guest that is still booting.
 func (v *vm) Run(ctx context.Context, cmd node.Command) error {
-	if len(cmd.Args) == 0 || strings.Contains(strings.Join(cmd.Args, ""), "\x00") {
-		return fmt.Errorf("on %s: a command needs a program, and its arguments cannot hold NUL", v.Name())
-	}
 	connecting, cancel := v.withBootTimeout(ctx)
 	defer cancel()
 	session, err := v.agent.Session(connecting)
@@ -83,7 +80,7 @@ func (v *vm) Run(ctx context.Context, cmd node.Command) error {
 	code, err := session.Run(ctx, cmd)
 	switch {
 	case err != nil:
-		return fmt.Errorf("on %s, running %s: %w", v.Name(), cmd.Args[0], err)
+		return fmt.Errorf("running a command on %s: %w", v.Name(), err)
 	case code != 0:
 		return &node.ExitError{Node: v.Name(), Args: cmd.Args, Code: code}
 	}

@@ -10,7 +10,7 @@ import (
 	"strconv"
 
 	"github.com/unkind-lab/unkind/harness/internal/lab/provider"
-	"github.com/unkind-lab/unkind/harness/internal/lab/provider/libvirt/agent"
+	"github.com/unkind-lab/unkind/harness/internal/lab/provider/agent"
 	"github.com/unkind-lab/unkind/images"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/unkind-lab/unkind/harness/internal/lab/provider/libvirt/agent"
+	"github.com/unkind-lab/unkind/harness/internal/lab/provider/agent"
 )
 
 //go:embed guest/cloud.sh

@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 
 	"github.com/unkind-lab/unkind/harness/internal/lab/provider"
-	"github.com/unkind-lab/unkind/harness/internal/lab/provider/libvirt/agent"
+	"github.com/unkind-lab/unkind/harness/internal/lab/provider/agent"
 	"github.com/unkind-lab/unkind/images"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/unkind-lab/unkind/harness/internal/lab/provider/libvirt/agent"
+	"github.com/unkind-lab/unkind/harness/internal/lab/provider/agent"
 )
 
 const networkUnit = `[Unit]

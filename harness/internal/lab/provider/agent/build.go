@@ -14,7 +14,7 @@ import (
 //go:embed wire/wire.go guest/*_linux.go
 var source embed.FS
 
-const module = "github.com/unkind-lab/unkind/harness/internal/lab/provider/libvirt/agent"
+const module = "github.com/unkind-lab/unkind/harness/internal/lab/provider/agent"
 
 const (
 	mainFile = "package main\n\nimport \"" + module + "/guest\"\n\nfunc main() { guest.Main() }\n"
@@ -22,7 +22,7 @@ const (
 	multiplexer = "github.com/hashicorp/yamux@v0.1.2"
 )
 
-// Path is where a guest keeps the agent.
+// Path is where a VM keeps the agent.
 const Path = "/usr/sbin/vm-agent"
 
 // UnitName and Unit are the systemd service of the agent. What a command starts outlives the agent.
@@ -45,7 +45,7 @@ WantedBy=multi-user.target
 `
 )
 
-// Build returns the path of the agent, a static program for any x86-64 Linux.
+// Build returns the path of the agent, a static program.
 func Build(ctx context.Context, cache *images.Cache) (string, error) {
 	recipe := gobuild.Recipe{Package: ".", Requires: []string{multiplexer}, Files: map[string]string{"main.go": mainFile}}
 	names, err := fs.Glob(source, "*/*.go")
@@ -59,7 +59,7 @@ func Build(ctx context.Context, cache *images.Cache) (string, error) {
 		}
 		recipe.Files[name] = string(content)
 	}
-	dir, err := cache.Entry(ctx, "vm-agent", []string{"the VM agent", fmt.Sprintf("%#v", recipe)}, func(dir string) error {
+	dir, err := cache.Entry(ctx, "agent", []string{"the agent", fmt.Sprintf("%#v", recipe)}, func(dir string) error {
 		return recipe.BuildAs(ctx, module, filepath.Join(dir, "agent"))
 	})
 	return filepath.Join(dir, "agent"), err

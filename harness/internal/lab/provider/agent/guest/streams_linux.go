@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"unsafe"
 
-	"github.com/unkind-lab/unkind/harness/internal/lab/provider/libvirt/agent/wire"
+	"github.com/unkind-lab/unkind/harness/internal/lab/provider/agent/wire"
 )
 
 // streams are the agent's ends of a command's standard streams.

@@ -13,11 +13,10 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/unkind-lab/unkind/harness/internal/lab/provider/libvirt/agent/wire"
+	"github.com/unkind-lab/unkind/harness/internal/lab/provider/agent/wire"
 )
 
 const (
-	searchPath = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 	// linger is how long output is still awaited from processes that a finished command left behind.
 	linger = time.Second
 	// pipeCapacity is what a pipe holds, so one read of this size empties it.
@@ -29,7 +28,7 @@ func run(ctx context.Context, request wire.Frame, stdin io.Reader, replies *repl
 	args := strings.Split(string(request.Data), "\x00")
 	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
 	cmd.Dir = "/"
-	cmd.Env = []string{"PATH=" + searchPath, "HOME=/root", "USER=root", "LOGNAME=root"}
+	cmd.Env = os.Environ()
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 

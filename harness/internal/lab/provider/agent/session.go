@@ -1,5 +1,5 @@
-// Package agent runs commands in a VM through virtio-serial ports, so that no fault in the guest's network,
-// resolver or SSH server cuts the lab off from it.
+// Package agent runs commands on a machine over one connection that does not use its network, so that no fault in
+// its firewall, resolver or SSH server cuts the lab off from it.
 package agent
 
 import (
@@ -7,13 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"strings"
 	"time"
 
 	"github.com/hashicorp/yamux"
 
-	"github.com/unkind-lab/unkind/harness/internal/lab/provider/libvirt/agent/wire"
+	"github.com/unkind-lab/unkind/harness/internal/lab/provider/agent/wire"
 	"github.com/unkind-lab/unkind/harness/internal/node"
 )
 
@@ -23,7 +22,7 @@ type Session struct {
 }
 
 // Greet waits for the agent at the other end of conn. It closes conn on an error.
-func Greet(ctx context.Context, conn net.Conn) (*Session, error) {
+func Greet(ctx context.Context, conn io.ReadWriteCloser) (*Session, error) {
 	defer context.AfterFunc(ctx, func() { conn.Close() })()
 	greeting := make([]byte, len(wire.Greeting))
 	if _, err := io.ReadFull(conn, greeting); err != nil || string(greeting) != wire.Greeting {
@@ -41,12 +40,18 @@ func Greet(ctx context.Context, conn net.Conn) (*Session, error) {
 	return &Session{mux: mux}, nil
 }
 
+// Lost reports whether the connection has ended.
+func (s *Session) Lost() bool { return s.mux.IsClosed() }
+
 // Close ends the session and its commands.
 func (s *Session) Close() { s.mux.Close() }
 
 // Run returns the command's exit code. When ctx ends or one of the command's streams fails, the command is killed
 // with its process group.
 func (s *Session) Run(ctx context.Context, cmd node.Command) (int, error) {
+	if len(cmd.Args) == 0 || strings.Contains(strings.Join(cmd.Args, ""), "\x00") {
+		return 0, errors.New("a command needs a program, and its arguments cannot hold NUL")
+	}
 	request := wire.Frame{Kind: wire.Run, Data: []byte(strings.Join(cmd.Args, "\x00"))}
 	if cmd.Terminal {
 		size, restore := takeTerminal(cmd)

@@ -8,14 +8,14 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/unkind-lab/unkind/harness/internal/lab/provider/libvirt/agent/wire"
+	"github.com/unkind-lab/unkind/harness/internal/lab/provider/agent/wire"
 	"github.com/unkind-lab/unkind/harness/internal/node"
 )
 
-// ErrLost says that the VM stopped or restarted, or that its agent did.
-var ErrLost = errors.New("the connection to the VM was lost")
+// ErrLost says that the machine stopped or restarted, or that its agent did.
+var ErrLost = errors.New("the connection to the machine was lost")
 
-// send reports only a failure to read stdin. A command need not read its input, and receive notices a lost VM.
+// send reports only a failure to read stdin. A command need not read its input, and receive notices a lost machine.
 func send(stream io.WriteCloser, request wire.Frame, stdin io.Reader) error {
 	if wire.Write(stream, request) == nil && stdin != nil {
 		buffer := make([]byte, 128<<10)

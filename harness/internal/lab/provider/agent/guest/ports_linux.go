@@ -4,21 +4,14 @@ import (
 	"log"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"time"
 
-	"github.com/unkind-lab/unkind/harness/internal/lab/provider/libvirt/agent/wire"
+	"github.com/unkind-lab/unkind/harness/internal/lab/provider/agent/wire"
 )
 
-// Main serves the VM's ports for ever.
-func Main() {
-	// Commands are looked up in the agent's own PATH.
-	if err := os.Setenv("PATH", searchPath); err != nil {
-		log.Fatal(err)
-	}
-	// The agent only moves bytes, and waking a thread on another emulated CPU costs more than that.
-	runtime.GOMAXPROCS(1)
+// servePorts serves the ports of a VM for ever.
+func servePorts() {
 	devices := ports()
 	if len(devices) < wire.Ports {
 		log.Fatalf("found %d of %d virtio-serial ports", len(devices), wire.Ports) // systemd starts the agent again

@@ -18,9 +18,9 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/unkind-lab/unkind/harness/internal/lab/provider/libvirt/agent"
-	"github.com/unkind-lab/unkind/harness/internal/lab/provider/libvirt/agent/guest"
-	"github.com/unkind-lab/unkind/harness/internal/lab/provider/libvirt/agent/wire"
+	"github.com/unkind-lab/unkind/harness/internal/lab/provider/agent"
+	"github.com/unkind-lab/unkind/harness/internal/lab/provider/agent/guest"
+	"github.com/unkind-lab/unkind/harness/internal/lab/provider/agent/wire"
 	"github.com/unkind-lab/unkind/harness/internal/node"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/unkind-lab/unkind/harness/internal/lab/provider/libvirt/agent/wire"
+	"github.com/unkind-lab/unkind/harness/internal/lab/provider/agent/wire"
 )
 
 // ErrStopped says that nothing listens on the VM's sockets.
@@ -39,7 +39,7 @@ func (c *Client) Session(ctx context.Context) (*Session, error) {
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
-	if c.session != nil && !c.session.mux.IsClosed() {
+	if c.session != nil && !c.session.Lost() {
 		return c.session, nil
 	}
 	// A serial port has no connections, and a guest can miss that one client followed another. It then stays

@@ -1,4 +1,4 @@
-// Package wire is what the host and the agent in a VM say to each other.
+// Package wire is what the host and the agent on a machine say to each other.
 //
 // The agent sends Greeting, and from then on the connection carries one stream per request. A Run request is
 // followed by the command's standard input, and is answered by Stdout and Stderr frames and then one Exit.
@@ -16,6 +16,8 @@ import (
 const (
 	// Greeting tells a new connection from the remains of an earlier one.
 	Greeting = "unkind agent\n"
+	// Stdio is the argument that has the agent serve one connection on its standard input and output.
+	Stdio = "stdio"
 	// PortPrefix starts the name of each virtio-serial port that the agent serves.
 	PortPrefix = "org.unkind.agent."
 	// Ports is how many processes can be connected to one VM at a time.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/hashicorp/yamux"
 
-	"github.com/unkind-lab/unkind/harness/internal/lab/provider/libvirt/agent/wire"
+	"github.com/unkind-lab/unkind/harness/internal/lab/provider/agent/wire"
 )
 
 // Serve answers one connection until it ends, and then kills the commands that still run for it.
