@@ -1,14 +1,16 @@
 package loop
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"slices"
 	"time"
 
+	"github.com/unkind-lab/unkind/harness/internal/node"
 	"github.com/unkind-lab/unkind/internal/progress"
 	"github.com/unkind-lab/unkind/internal/redact"
 	"github.com/unkind-lab/unkind/reports"
@@ -40,16 +42,24 @@ func (r *Runner) runChecker(ctx context.Context, b *bench, seen survey) (*alarm,
 	if err := errors.Join(os.RemoveAll(bundle), seen.bundle.Save(bundle)); err != nil {
 		return nil, err
 	}
-	cmd := exec.CommandContext(ctx, "sh", "-c", r.Detector)
-	cmd.Env = append(os.Environ(), "KUBECONFIG="+kubeconfig, "UNKIND_LAB="+b.lab.Name, "UNKIND_EVIDENCE="+bundle)
-	cmd.WaitDelay = time.Second
-	output, err := cmd.CombinedOutput()
-	const cannotRun, notFound = 126, 127
-	if code := cmd.ProcessState.ExitCode(); code < 0 || code == cannotRun || code == notFound {
-		return nil, fmt.Errorf("the detector %q did not run to its end: %w\n%s", r.Detector, err, output)
+	return askChecker(ctx, r.Detector, "KUBECONFIG="+kubeconfig, "UNKIND_LAB="+b.lab.Name, "UNKIND_EVIDENCE="+bundle)
+}
+
+// askChecker takes any exit code but 0 for an alarm, unless it says that the command was killed or could not run.
+func askChecker(ctx context.Context, command string, variables ...string) (*alarm, error) {
+	const cannotRun, notFound, mostOutput = 126, 127, 16 << 10
+	var output bytes.Buffer
+	args := slices.Concat([]string{"env"}, variables, []string{"sh", "-c", command})
+	err := node.Local().Run(ctx, node.Command{Args: args, Stdout: &output, Stderr: &output})
+	exit, raised := errors.AsType[*node.ExitError](err)
+	switch {
+	case raised && (exit.Code < 0 || exit.Code == cannotRun || exit.Code == notFound):
+		return nil, fmt.Errorf("the detector %q did not run to its end: exit code %d\n%s", command, exit.Code, &output)
+	case !raised && err != nil:
+		return nil, fmt.Errorf("the detector %q did not run to its end: %w\n%s", command, err, &output)
 	}
-	const mostOutput = 16 << 10
-	return &alarm{raised: !cmd.ProcessState.Success(), output: redact.Text(string(output[max(0, len(output)-mostOutput):]))}, nil
+	text := redact.Text(output.String())
+	return &alarm{raised: raised, output: text[max(0, len(text)-mostOutput):]}, nil
 }
 
 // score has nothing to say of silence on a healthy scenario, where there was nothing to catch.

@@ -53,8 +53,10 @@ func freeMemory(ctx context.Context) int {
 }
 
 // machineIsIdle counts all of the host's work against the CPUs that this process may use, which may be fewer.
+// It looks for longer than labs take to boot, during which they mostly wait. One lab too many costs more than it
+// gains, since each then lives longer, and an idle control plane still takes CPU.
 func machineIsIdle(ctx context.Context) bool {
-	percents, err := cpu.PercentWithContext(ctx, 3*time.Second, true)
+	percents, err := cpu.PercentWithContext(ctx, 6*time.Second, true)
 	if err != nil {
 		<-ctx.Done()
 		return false
@@ -63,7 +65,7 @@ func machineIsIdle(ctx context.Context) bool {
 	for _, percent := range percents {
 		busy += percent / 100
 	}
-	return busy < 0.8*float64(runtime.GOMAXPROCS(0)) && freeMemory(ctx) > 2*labMemory
+	return busy < 0.7*float64(runtime.GOMAXPROCS(0)) && freeMemory(ctx) > 2*labMemory
 }
 
 func (r room) run(ctx context.Context, tries []Try, work func(index int)) {
