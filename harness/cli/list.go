@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	known "github.com/unkind-lab/unkind/harness/internal/catalogue"
 	"github.com/unkind-lab/unkind/harness/internal/lab"
 	"github.com/unkind-lab/unkind/harness/internal/loop"
 	"github.com/unkind-lab/unkind/harness/internal/scenario"
@@ -24,13 +25,15 @@ type scenarioRow struct {
 	Findings []string `json:"findings"`
 	Runnable bool     `json:"runnable"`
 	Reason   string   `json:"reason"`
+	// PassedOn is empty for a scenario that has never been run.
+	PassedOn string `json:"passedOn"`
 }
 
 func newListCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:     "list",
-		Short:   "List the catalogue, and what of it can run on this machine",
+		Short:   "List the catalogue, what of it can run on this machine, and the builds that it has passed on",
 		Example: "  unkind list\n  unkind list --json",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -57,7 +60,7 @@ func newListCommand() *cobra.Command {
 func rowOf(s *scenario.Scenario, obstacle error) scenarioRow {
 	row := scenarioRow{
 		Name: s.Name, Summary: s.Summary, Tags: append([]string{}, s.Tags...), Provider: s.Environment.Provider,
-		Fidelity: s.Fidelity, Findings: shared.ExpectedCauses(s), Runnable: obstacle == nil,
+		Fidelity: s.Fidelity, Findings: shared.ExpectedCauses(s), Runnable: obstacle == nil, PassedOn: known.PassedOn(s.Name),
 	}
 	if obstacle != nil {
 		row.Reason = obstacle.Error()
@@ -69,21 +72,28 @@ func rowOf(s *scenario.Scenario, obstacle error) scenarioRow {
 
 func printScenarios(w io.Writer, rows []scenarioRow) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "NAME\tPROVIDER\tFIDELITY\tRUNS HERE\tTAGS\tSUMMARY")
-	var reasons []string
-	for _, row := range rows {
-		runs := map[bool]string{true: "yes", false: "no"}[row.Runnable]
-		if row.Reason != "" {
-			if !slices.Contains(reasons, row.Reason) {
-				reasons = append(reasons, row.Reason)
-			}
-			runs += fmt.Sprintf(" [%d]", slices.Index(reasons, row.Reason)+1)
+	fmt.Fprintln(table, "NAME\tPROVIDER\tFIDELITY\tRUNS HERE\tHAS PASSED\tTAGS\tSUMMARY")
+	var notes []string
+	answer := func(yes bool, note string) string {
+		word := map[bool]string{true: "yes", false: "no"}[yes]
+		if note == "" {
+			return word
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", row.Name, row.Provider, row.Fidelity, runs, strings.Join(row.Tags, ","), row.Summary)
+		if !slices.Contains(notes, note) {
+			notes = append(notes, note)
+		}
+		return fmt.Sprintf("%s [%d]", word, slices.Index(notes, note)+1)
+	}
+	for _, row := range rows {
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\t%s\n", row.Name, row.Provider, row.Fidelity,
+			answer(row.Runnable, row.Reason), answer(row.PassedOn != "", row.PassedOn), strings.Join(row.Tags, ","), row.Summary)
 	}
 	err := table.Flush()
-	for index, reason := range reasons {
-		fmt.Fprintf(w, "\n[%d] %s\n", index+1, oneLine(reason))
+	if len(notes) > 0 {
+		fmt.Fprintln(w)
+	}
+	for index, note := range notes {
+		fmt.Fprintf(w, "[%d] %s\n", index+1, oneLine(note))
 	}
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,7 +18,7 @@ const pageStart = `# Catalogue
 <!-- Written by "make record" from scenarios/ and fixtures/recorded/. Do not edit. -->
 
 Run a scenario with ~unkind run NAME~, and read about a cause with ~unkind explain ID~. An emulated scenario's file says
-what differs. Versions are those that a scenario applies to, not those that it has been run on.
+what differs. Versions are those that a scenario applies to, not those that it has [passed on](#builds).
 
 Preflight is what kubeadm's own checks made of the fault in the recorded run: ~caught~ is an error and ~warned~ a warning
 that the control did not get, and ~missed~ is neither. %s
@@ -41,12 +42,12 @@ unkind diagnose fixtures/recorded/dns-forward-loop.tar.zst
 ~~~
 
 The recorder takes each scenario's latest passed run on its own provider and version, and also updates
-~scenarios/durations.json~. It refuses evidence that holds a key, a token or a path of the recording machine. From
+~scenarios/durations.json~ and ~builds.json~. It refuses evidence that holds a key, a token or a path of the recording machine. From
 container nodes it drops the host's kernel command line, except for cgroup settings.
 `
 
 // page is docs/catalogue.md: scenarios of one cause first, then those of several, then the healthy ones.
-func page(all []*scenario.Scenario, preflight map[string]string) []byte {
+func page(all []*scenario.Scenario, preflight, builds map[string]string) []byte {
 	const several, none = 2, 3
 	group := func(s *scenario.Scenario) int { return cmp.Or(min(len(catalogue.Causes(s)), several), none) }
 	sorted := slices.SortedStableFunc(slices.Values(all), func(a, b *scenario.Scenario) int {
@@ -61,9 +62,24 @@ func page(all []*scenario.Scenario, preflight map[string]string) []byte {
 		}
 		fmt.Fprintf(&out, "| %s |\n", strings.Join(cells, " | "))
 	}
+	out.WriteString(buildsSection(all, builds))
 	out.WriteString(catalogue.TextOnlySection(causes.All()))
 	out.WriteString(ticks(pageEnd))
 	return out.Bytes()
+}
+
+// buildsSection groups the scenarios by the builds that they have passed on.
+func buildsSection(all []*scenario.Scenario, builds map[string]string) string {
+	groups := map[string][]string{}
+	for _, s := range all {
+		on := cmp.Or(builds[s.Name], "never run")
+		groups[on] = append(groups[on], "`"+s.Name+"`")
+	}
+	section := "\n## Builds\n\n[Parts](images.md#parts) says how these differ from upstream's own.\n\n| Passed on | Scenarios |\n|---|---|\n"
+	for _, on := range slices.Sorted(maps.Keys(groups)) {
+		section += fmt.Sprintf("| %s | %s |\n", strings.ReplaceAll(on, "~", `\~`), strings.Join(groups[on], ", "))
+	}
+	return section
 }
 
 // ticks turns tildes into the backquotes that a raw string cannot hold.

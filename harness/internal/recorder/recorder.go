@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unkind-lab/unkind/harness/internal/catalogue"
 	"github.com/unkind-lab/unkind/harness/internal/diagnosis/causes"
 	"github.com/unkind-lab/unkind/harness/internal/scenario"
 )
@@ -21,6 +22,7 @@ const (
 	recordedDir   = "fixtures/recorded"
 	preflightFile = recordedDir + "/preflight.json"
 	durationsFile = "scenarios/durations.json"
+	buildsFile    = "scenarios/builds.json"
 	pageFile      = "docs/catalogue.md"
 )
 
@@ -37,7 +39,8 @@ func Record(root string, resultDirs []string, log io.Writer) error {
 	}
 	durations, errDurations := readTable[int](filepath.Join(root, durationsFile))
 	preflight, errPreflight := readTable[string](filepath.Join(root, preflightFile))
-	if err := errors.Join(errDurations, errPreflight, os.MkdirAll(filepath.Join(root, recordedDir), 0o755)); err != nil {
+	builds, errBuilds := readTable[string](filepath.Join(root, buildsFile))
+	if err := errors.Join(errDurations, errPreflight, errBuilds, os.MkdirAll(filepath.Join(root, recordedDir), 0o755)); err != nil {
 		return err
 	}
 	var errs []error
@@ -52,6 +55,7 @@ func Record(root string, resultDirs []string, log io.Writer) error {
 			continue
 		}
 		durations[s.Name], preflight[s.Name] = max(1, int(math.Round(run.Seconds))), run.Preflight
+		builds[s.Name] = catalogue.Builds(run.Parts)
 		fmt.Fprintf(log, "recorded %s: %d kB\n", s.Name, size/1000)
 	}
 	gone := func(name string) bool {
@@ -59,6 +63,7 @@ func Record(root string, resultDirs []string, log io.Writer) error {
 	}
 	maps.DeleteFunc(durations, func(name string, _ int) bool { return gone(name) })
 	maps.DeleteFunc(preflight, func(name, verdict string) bool { return gone(name) || verdict == "" })
+	maps.DeleteFunc(builds, func(name, _ string) bool { return gone(name) })
 	recorded, err := recordedNames(root)
 	for _, name := range recorded {
 		if gone(name) {
@@ -68,7 +73,8 @@ func Record(root string, resultDirs []string, log io.Writer) error {
 	return errors.Join(errors.Join(errs...), err,
 		writeTable(filepath.Join(root, durationsFile), durations),
 		writeTable(filepath.Join(root, preflightFile), preflight),
-		os.WriteFile(filepath.Join(root, pageFile), page(all, preflight), 0o644))
+		writeTable(filepath.Join(root, buildsFile), builds),
+		os.WriteFile(filepath.Join(root, pageFile), page(all, preflight, builds), 0o644))
 }
 
 func loadCatalogue(root string) ([]*scenario.Scenario, error) {

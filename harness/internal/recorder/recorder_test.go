@@ -60,6 +60,7 @@ func newResults(t *testing.T, hosts string, change func(*reports.Results)) strin
 	results := reports.Results{Schema: reports.ResultsSchema, Scenarios: []reports.Scenario{{
 		Name: "forwarding", Status: reports.Passed, Provider: "kind", Kubernetes: "v1.30.3", Seconds: 41.6, Preflight: "caught",
 		Evidence: "evidence", Phases: []reports.Phase{{Name: "detect", Status: reports.Passed}},
+		Parts: []reports.Part{{Name: "kubelet", Version: "v1.30.3", Origin: "conda-forge"}},
 	}}}
 	if change != nil {
 		change(&results)
@@ -82,6 +83,7 @@ func TestAPassedRunIsRecorded(t *testing.T) {
 	g.Expect(readTable[int](filepath.Join(root, durationsFile))).To(Equal(map[string]int{"forwarding": 42}))
 	g.Expect(os.ReadFile(filepath.Join(root, pageFile))).To(ContainSubstring("| `ip-forward-disabled` | [forwarding](../scenarios/forwarding.yaml) " +
 		"([source](https://example.org/1)) | one \\| two | kind | real | `>=1.24` | caught |\n"))
+	g.Expect(os.ReadFile(filepath.Join(root, pageFile))).To(ContainSubstring("| Kubernetes v1.30.3 (conda-forge) | `forwarding` |\n"))
 
 	first, err := os.ReadFile(path)
 	g.Expect(err).NotTo(HaveOccurred())
@@ -104,6 +106,8 @@ func TestOtherRunsAreLeftOut(t *testing.T) {
 		"another provider": func(s *reports.Scenario) { s.Provider = "libvirt" },
 		"a verification":   func(s *reports.Scenario) { s.Verdict = reports.Fixed },
 		"no detection":     func(s *reports.Scenario) { s.Phases = nil },
+		"a placebo":        func(s *reports.Scenario) { s.Placebo = "the symptom stayed" },
+		"another network":  func(s *reports.Scenario) { s.Parts = []reports.Part{{Name: "flannel"}} },
 		"unsealed":         func(s *reports.Scenario) { s.Egress = true },
 		"outside evidence": func(s *reports.Scenario) { s.Evidence = "../evidence" },
 	} {

@@ -191,5 +191,10 @@ func TestTheCataloguePageIsCurrent(t *testing.T) {
 	g.Expect(err).NotTo(HaveOccurred())
 	written, err := os.ReadFile(filepath.Join(checkout, pageFile))
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(string(written)).To(Equal(string(page(theCatalogue(t), preflight))), "run `make record`")
+	builds := map[string]string{}
+	for _, s := range theCatalogue(t) {
+		builds[s.Name] = catalogue.PassedOn(s.Name)
+		g.Expect(builds[s.Name] != "").To(Equal(catalogue.SelfContained(s)), "whether %s has passed; run it, and `make record`", s.Name)
+	}
+	g.Expect(string(written)).To(Equal(string(page(theCatalogue(t), preflight, builds))), "run `make record`")
 }
