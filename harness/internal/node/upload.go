@@ -14,6 +14,11 @@ import (
 
 // Upload copies a local file or folder to an absolute path on the node. A mode other than zero is given to a single file.
 func Upload(ctx context.Context, n Node, local, remote string, mode fs.FileMode) error {
+	return send(n, local, path.Base(remote), mode, func(archive io.Reader) error { return Extract(ctx, n, path.Dir(remote), archive) })
+}
+
+// send hands extract an archive that holds a local file or folder under a name.
+func send(n Node, local, name string, mode fs.FileMode, extract func(io.Reader) error) error {
 	local, err := filepath.EvalSymlinks(local)
 	if err != nil {
 		return err
@@ -21,11 +26,11 @@ func Upload(ctx context.Context, n Node, local, remote string, mode fs.FileMode)
 	reader, writer := io.Pipe()
 	packed := make(chan error, 1)
 	go func() {
-		err := pack(writer, local, path.Base(remote), mode)
+		err := pack(writer, local, name, mode)
 		writer.CloseWithError(err)
 		packed <- err
 	}()
-	err = Extract(ctx, n, path.Dir(remote), reader)
+	err = extract(reader)
 	reader.Close()
 	if packErr := <-packed; packErr != nil && !errors.Is(packErr, io.ErrClosedPipe) {
 		return fmt.Errorf("copying %s to %s: %w", local, n.Name(), packErr)
@@ -45,6 +50,7 @@ func pack(w io.Writer, root, name string, mode fs.FileMode) error {
 			return err
 		}
 		header.Name = name + filepath.ToSlash(file[len(root):])
+		header.Uid, header.Gid, header.Uname, header.Gname = 0, 0, "", ""
 		if mode != 0 && file == root && !info.IsDir() {
 			header.Mode = int64(mode)
 		}

@@ -89,7 +89,8 @@ for link in $(ip -d -o link show type vxlan 2>/dev/null | sed -n 's/^[0-9]*: \([
 	ends=$({ ip route show dev "${link%,*}"; ip -6 route show dev "${link%,*}"; } 2>/dev/null | sed -n 's/.* via \([^ ]*\).* onlink.*/\1/p')
 	for end in $(printf '%s\n' $ends | sort -u | head -n 8); do tunnel "$end" "${link##*,}" & done
 done
-[ -z "$service" ] || tcp - node $service &
+# A machine outside the cluster has no way to a service, and would only wait.
+[ -z "$service" ] || [ ! -d /var/lib/kubelet -a -z "$kubelet_args" ] || tcp - node $service &
 [ ! -e /etc/kubernetes/manifests/kube-apiserver.yaml ] || for hook in $hooks; do tcp - node "${hook%,*}" "${hook##*,}" & done
 
 seen=

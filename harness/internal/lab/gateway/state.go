@@ -9,14 +9,17 @@ import (
 	"github.com/unkind-lab/unkind/harness/internal/node"
 )
 
-const authorityPath = "/var/lib/gateway/ca.pem"
+const (
+	authorityPath = "/var/lib/gateway/ca.pem"
+	blobsPath     = "/var/lib/gateway/blobs"
+)
 
 func authorityFile(dir string) string { return filepath.Join(dir, "gateway-ca.pem") }
 
 func blobsFile(dir string) string { return filepath.Join(dir, "gateway-blobs") }
 
 func listBlobs(ctx context.Context, gateway node.Node) (string, error) {
-	return node.Script(ctx, gateway, `find /var/lib/gateway/blobs -type f | sort`)
+	return node.Script(ctx, gateway, `find "$1" -type f | sort`, blobsPath)
 }
 
 // Save keeps in dir what saved nodes rely on: the CA that they trust, and which images the registry had.

@@ -55,7 +55,7 @@ func Serve(ctx context.Context, gateway node.Node, stock Stock, patience time.Du
 		return err
 	}
 	for served, local := range stock.Files {
-		if err := node.Upload(ctx, gateway, local, PathOf(served), 0); err != nil {
+		if err := node.UploadToDisk(ctx, gateway, local, PathOf(served)); err != nil {
 			return err
 		}
 	}
@@ -67,7 +67,7 @@ func Serve(ctx context.Context, gateway node.Node, stock Stock, patience time.Du
 		}
 	}
 	for reference, archive := range stock.Images {
-		if err := push(ctx, transport, reference, archive); err != nil {
+		if err := push(ctx, gateway, transport, reference, archive); err != nil {
 			return fmt.Errorf("serving %s as %s: %w", archive, reference, err)
 		}
 	}
@@ -96,7 +96,7 @@ func Trust(ctx context.Context, n node.Node) error {
 	return err
 }
 
-func push(ctx context.Context, transport http.RoundTripper, reference, archive string) error {
+func push(ctx context.Context, gateway node.Node, transport http.RoundTripper, reference, archive string) error {
 	if host, rest, found := strings.Cut(reference, "/"); found && strings.ContainsAny(host, ".:") {
 		reference = rest
 	}
@@ -110,6 +110,11 @@ func push(ctx context.Context, transport http.RoundTripper, reference, archive s
 	}
 	if image, err = uncompressed(image); err != nil {
 		return err
+	}
+	if disk, direct := gateway.(node.Disk); direct {
+		if err := placeLayers(ctx, disk, image); err != nil {
+			return err
+		}
 	}
 	return remote.Write(tag, image, remote.WithContext(ctx), remote.WithTransport(transport))
 }

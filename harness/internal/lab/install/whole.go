@@ -86,13 +86,24 @@ func (k *Kubeadm) UnpackWhole(ctx context.Context, dir string) (err error) {
 		return err
 	}
 	return cluster.Each(ctx, k.Cluster.Hosts, func(ctx context.Context, host cluster.Host) error {
-		for _, pass := range []string{"first", "second"} {
-			if err := pipeFile(ctx, host.Node, archiveFile(dir, host, pass), wholeStep("unpack")); err != nil {
-				return err
-			}
+		if err := unpackBulk(ctx, host.Node, archiveFile(dir, host, "first")); err != nil {
+			return err
 		}
-		return nil
+		return pipeFile(ctx, host.Node, archiveFile(dir, host, "second"), wholeStep("unpack"))
 	})
+}
+
+func unpackBulk(ctx context.Context, n node.Node, path string) error {
+	disk, direct := n.(node.Disk)
+	if !direct {
+		return pipeFile(ctx, n, path, wholeStep("unpack"))
+	}
+	archive, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer archive.Close()
+	return disk.Unpack(ctx, archive)
 }
 
 // ResumeWhole starts unpacked nodes, and waits for the pods that were ready, since a setup may have waited for them.

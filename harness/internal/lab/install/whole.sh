@@ -15,6 +15,9 @@ files() {
 	find / /var /tmp /run -xdev -ignore_readdir_race \( -type s -o -type p "${anew[@]}" \) -prune -o "$@" -print0 | sort -zu
 }
 
+# The engine unpacks the first archive, and sees neither the node's tmpfs nor the files that it would manage itself.
+unseen='^/(run|tmp)(/|$)|^/etc/(hosts|hostname|resolv\.conf)$'
+
 # pack ends with 1 when a file changes under it. The second archive then has that file.
 pack() {
 	tar --create --sparse --xattrs --xattrs-include='*' --numeric-owner --ignore-failed-read --blocking-factor 512 \
@@ -95,11 +98,16 @@ unsaved)
 first)
 	replay >$work/replay.sh
 	touch --date '-1 second' $work/second
-	files -cnewer $work/first | tee $work/packed | pack
+	files -cnewer $work/first >$work/packed
+	sed -zE "\,$unseen,d" $work/packed | pack
 	;;
 second)
 	sort -zu $work/files $work/packed | comm -z -23 - <(files -true) >$work/deleted
-	{ files -cnewer $work/second; printf '%s\0' $work/{deleted,replay.sh}; } | pack
+	{
+		files -cnewer $work/second
+		files -cnewer $work/first | sed -znE "\,$unseen,p"
+		printf '%s\0' $work/{deleted,replay.sh}
+	} | sort -zu | pack
 	;;
 unpack)
 	tar --extract --xattrs --xattrs-include='*' --numeric-owner --same-permissions --blocking-factor 512 --read-full-records --directory /

@@ -85,6 +85,23 @@ func largeFiles(t *testing.T, l lab) {
 	sh(t, l.Nodes[0], "rm /var/tmp/large")
 }
 
+func unpacking(t *testing.T, l lab) {
+	disk, direct := l.Nodes[0].(node.Disk)
+	if !direct {
+		return // its files come through a command
+	}
+	const describe = `cd /; find {opt,var}/packed -printf '%p %U:%G %m %n %y %s %l\n' | grep -v ' d ' | sort
+		python3 -c 'import os; print(os.getxattr("/var/packed", "trusted.overlay.opaque"))'`
+	want := sh(t, l.Nodes[1], `mkdir /{opt,var}/packed; cd /var/packed; echo a >file; chown 12:34 file; chmod 4750 file; ln file hard
+		ln -s /nowhere /opt/packed/soft; mknod whiteout c 0 0; truncate -s 1M sparse
+		python3 -c 'import os; os.setxattr(".", "trusted.overlay.opaque", b"y")'
+		`+describe)
+	var archive bytes.Buffer
+	check(t, node.Stream(t.Context(), l.Nodes[1], &archive, "tar", "-cSC/", "--xattrs", "--xattrs-include=*", "opt/packed", "var/packed"))
+	check(t, disk.Unpack(t.Context(), &archive))
+	equal(t, "the files", sh(t, l.Nodes[0], describe), want)
+}
+
 func terminal(t *testing.T, l lab) {
 	var output strings.Builder
 	check(t, l.Nodes[0].Run(t.Context(), node.Command{Args: []string{"tty"}, Stdout: &output, Terminal: true}))

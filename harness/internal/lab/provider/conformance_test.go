@@ -49,6 +49,7 @@ var common = []test{
 	{"environment", environment},
 	{"streaming", streaming},
 	{"large files", largeFiles},
+	{"unpacking", unpacking},
 	{"terminal", terminal},
 	{"cancellation", cancellation},
 	{"names and addresses", namesAndAddresses},

@@ -147,3 +147,24 @@ func (c *container) Console(ctx context.Context) ([]byte, error) {
 	_, err = console.ReadFrom(logs)
 	return console.Bytes(), err
 }
+
+// dockerContainer is a node.Disk. Podman's container is not, as it would give every file to root.
+type dockerContainer struct{ *container }
+
+func newNode(docker *engine.Engine, id, name string) node.Node {
+	c := newContainer(docker, id, name)
+	if docker.Podman {
+		return c
+	}
+	return dockerContainer{c}
+}
+
+func (c dockerContainer) Unpack(ctx context.Context, archive io.Reader) error {
+	_, err := c.docker.CopyToContainer(ctx, c.id, client.CopyToContainerOptions{
+		DestinationPath: "/", Content: archive, AllowOverwriteDirWithFile: true,
+	})
+	if err != nil {
+		return fmt.Errorf("unpacking on %s: %w", c.name, err)
+	}
+	return nil
+}

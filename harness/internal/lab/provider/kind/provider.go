@@ -127,11 +127,11 @@ func (p *Provider) acquire(ctx context.Context, trialImage images.RootFS, top []
 
 func find(docker *engine.Engine, spec provider.Spec) *provider.Machines {
 	machines := &provider.Machines{
-		Gateway:  newContainer(docker, gatewayContainer(spec), provider.GatewayName),
+		Gateway:  newNode(docker, gatewayContainer(spec), provider.GatewayName),
 		Slowness: speed.Slowness(),
 	}
 	for index, machine := range spec.Machines {
-		machines.Nodes = append(machines.Nodes, newContainer(docker, nodeContainer(spec, index), machine.Name))
+		machines.Nodes = append(machines.Nodes, newNode(docker, nodeContainer(spec, index), machine.Name))
 	}
 	return machines
 }
