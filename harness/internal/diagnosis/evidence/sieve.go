@@ -31,7 +31,8 @@ const (
 )
 
 type anchor struct {
-	bytes        uint64
+	// bytes are the word's at the offset, and last its last eight, which rule out most words that only start alike.
+	bytes, last  uint64
 	word, offset int
 }
 
@@ -66,7 +67,7 @@ func newSieve(words []string) *sieve {
 			if *at == 0 {
 				*at, s.buckets = uint16(len(s.buckets)), append(s.buckets, nil)
 			}
-			s.buckets[*at] = append(s.buckets[*at], anchor{bytes, i, offset})
+			s.buckets[*at] = append(s.buckets[*at], anchor{bytes, fold([]byte(word[len(word)-gram:])), i, offset})
 		}
 	}
 	return s
@@ -86,7 +87,9 @@ func (s *sieve) offer(order int, src Source, number int, text []byte) {
 	for i := s.next(text, 0); i+gram <= len(text); i = s.next(text, i+stride) {
 		bytes := fold(text[i:])
 		for _, a := range s.buckets[s.table[hash(bytes)]] {
-			if a.bytes == bytes && i >= a.offset && startsWith(text[i-a.offset:], s.words[a.word]) {
+			word, start := s.words[a.word], i-a.offset
+			end := start + len(word)
+			if a.bytes == bytes && start >= 0 && end <= len(text) && fold(text[end-gram:]) == a.last && startsWith(text[start:], word) {
 				around := text
 				if len(text) > 2*window {
 					around = text[max(0, i-window):min(len(text), i+window)]
@@ -99,9 +102,6 @@ func (s *sieve) offer(order int, src Source, number int, text []byte) {
 }
 
 func startsWith(text []byte, word string) bool {
-	if len(text) < len(word) {
-		return false
-	}
 	for i := range len(word) {
 		if text[i]|0x20 != word[i]|0x20 {
 			return false

@@ -22,15 +22,35 @@ var rules = func() (table [256]rule) {
 	return table
 }()
 
+// ruled is 1 for each byte that has a rule.
+var ruled = func() (table [256]byte) {
+	for b, rule := range rules {
+		if rule != nil {
+			table[b] = 1
+		}
+	}
+	return table
+}()
+
+// nextRule returns the first place, from i on, that has a rule. Every byte of a log comes through here, eight at a time.
+func nextRule(line []byte, i int) int {
+	for ; i+8 <= len(line); i += 8 {
+		b := line[i : i+8 : i+8]
+		if ruled[b[0]]|ruled[b[1]]|ruled[b[2]]|ruled[b[3]]|ruled[b[4]]|ruled[b[5]]|ruled[b[6]]|ruled[b[7]] != 0 {
+			break
+		}
+	}
+	for i < len(line) && ruled[line[i]] == 0 {
+		i++
+	}
+	return i
+}
+
 // rewrite appends line to out with one layer of escapes undone. If there is none, it copies nothing.
 func rewrite(out, line []byte) (_ []byte, changed bool) {
 	copied := 0
-	for i := 0; i < len(line); i++ {
-		rule := rules[line[i]]
-		if rule == nil {
-			continue
-		}
-		length, with := rule(line, i)
+	for i := nextRule(line, 0); i < len(line); i = nextRule(line, i+1) {
+		length, with := rules[line[i]](line, i)
 		if length == 0 {
 			continue
 		}
