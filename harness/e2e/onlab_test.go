@@ -37,8 +37,11 @@ remedy: {run: kubectl -n kube-system scale deployment coredns --replicas 2}
 
 	g.Expect(on(t, lab, "cp1", `jq -r .nodes[0].name "$UNKIND_INVENTORY"`)).To(Equal("cp1\n"))
 	on(t, lab, "cp1", "type nano less dig tcpdump strace")
-	g.Expect(on(t, lab, "cp1", "kubectl run fetch -qi --rm --restart Never --image unkind.test/busybox:1 -- wget -T 5 -qO- http://outside.test/ca.crt")).
-		To(ContainSubstring("CERTIFICATE"))
+	// Attaching would miss what the pod printed first.
+	g.Expect(on(t, lab, "cp1", `
+		kubectl run fetch --restart Never --image unkind.test/busybox:1 -- wget -T 5 -qO- http://outside.test/ca.crt
+		kubectl wait pod fetch --for 'jsonpath={.status.phase}=Succeeded' --timeout 2m
+		kubectl logs fetch`)).To(ContainSubstring("CERTIFICATE"))
 	unkind(t, 0, "cp", file, lab+":/root/in/")
 	unkind(t, 0, "cp", lab+":cp1:/root/in", filepath.Join(dir, "out"))
 	g.Expect(os.ReadFile(filepath.Join(dir, "out", "s.yaml"))).To(ContainSubstring("name: on-a-lab"))
