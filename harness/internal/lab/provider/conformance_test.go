@@ -57,13 +57,12 @@ var common = []test{
 	{"no route out", noRouteOut},
 	{"firewalled node", firewalledNode},
 	{"open", open},
-	{"killed agent", killedAgent},
 	{"reboot", reboot},
 }
 
 func TestConformance(t *testing.T) {
 	t.Run("kind", func(t *testing.T) {
-		conform(t, "kind", provider.Machine{Name: "second"}, nil)
+		conform(t, "kind", provider.Machine{Name: "second"}, []test{{"killed agent", killedAgent}})
 	})
 	t.Run("libvirt", func(t *testing.T) {
 		conform(t, "libvirt", oldMachine, vmTests)
