@@ -83,7 +83,8 @@ func (l *Lab) meetOutside(ctx context.Context, host cluster.Host) error {
 		}
 	}
 	if b.Apt {
-		return gateway.UseApt(ctx, host.Node, b.Mirror.Allows("http://deb.debian.org"))
+		ofDebian := func(mirrored string) bool { return strings.HasSuffix(mirrored, ".debian.org") }
+		return gateway.UseApt(ctx, host.Node, slices.ContainsFunc(b.Mirror.Hosts, ofDebian))
 	}
 	return nil
 }
