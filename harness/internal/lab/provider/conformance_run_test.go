@@ -88,7 +88,7 @@ func largeFiles(t *testing.T, l lab) {
 func unpacking(t *testing.T, l lab) {
 	disk, direct := l.Nodes[0].(node.Disk)
 	if !direct {
-		return // its files come through a command
+		t.Skip("its files come through a command")
 	}
 	const describe = `cd /; find {opt,var}/packed -printf '%p %U:%G %m %n %y %s %l\n' | grep -v ' d ' | sort
 		python3 -c 'import os; print(os.getxattr("/var/packed", "trusted.overlay.opaque"))'`
